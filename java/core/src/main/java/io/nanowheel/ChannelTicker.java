@@ -1,7 +1,7 @@
 package io.nanowheel;
 
-import io.nanowheel.internal.backend.Nanos;
 import io.nanowheel.internal.channel.LazyTimer;
+import io.nanowheel.internal.support.Nanos;
 import java.util.concurrent.TimeUnit;
 
 /**

@@ -5,9 +5,9 @@ import static io.nanowheel.internal.backend.TimerQueue.ID;
 import static io.nanowheel.internal.backend.TimerQueue.TOKEN;
 
 import io.nanowheel.internal.backend.Backends;
-import io.nanowheel.internal.backend.Errors;
-import io.nanowheel.internal.backend.Nanos;
 import io.nanowheel.internal.backend.TimerQueue;
+import io.nanowheel.internal.support.Errors;
+import io.nanowheel.internal.support.Nanos;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 

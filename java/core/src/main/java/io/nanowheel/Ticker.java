@@ -1,6 +1,6 @@
 package io.nanowheel;
 
-import io.nanowheel.internal.backend.Nanos;
+import io.nanowheel.internal.support.Nanos;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 
@@ -71,4 +71,19 @@ public interface Ticker {
 
     /** {@return whether {@link #stop} would return true} */
     boolean isPending();
+
+    /**
+     * Says when the next tick is due. Every ticker that Nanowheel makes can.
+     *
+     * @return a time on the {@link TimerFactory#nanoTime} of its engine or scope, or {@link Long#MAX_VALUE} if it is not
+     *     pending
+     */
+    default long deadline() {
+        throw new UnsupportedOperationException(getClass().getName() + " does not tell its deadline");
+    }
+
+    /** {@return the time until {@link #deadline}, on the same clock: zero if that has passed, or if it is not pending} */
+    default Duration remaining() {
+        throw new UnsupportedOperationException(getClass().getName() + " does not tell its remaining time");
+    }
 }

@@ -1,10 +1,10 @@
 package io.nanowheel;
 
-import io.nanowheel.internal.backend.Nanos;
 import io.nanowheel.internal.engine.Engine;
 import io.nanowheel.internal.engine.FuncTicker;
 import io.nanowheel.internal.engine.FuncTimer;
 import io.nanowheel.internal.engine.Home;
+import io.nanowheel.internal.support.Nanos;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.TimeUnit;

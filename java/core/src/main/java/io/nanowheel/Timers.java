@@ -1,10 +1,10 @@
 package io.nanowheel;
 
-import io.nanowheel.internal.backend.Nanos;
 import io.nanowheel.internal.channel.LazyTimer;
 import io.nanowheel.internal.engine.Engine;
 import io.nanowheel.internal.engine.Home;
 import io.nanowheel.internal.executor.ScheduledExecutor;
+import io.nanowheel.internal.support.Nanos;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;

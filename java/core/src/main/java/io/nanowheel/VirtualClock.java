@@ -1,7 +1,7 @@
 package io.nanowheel;
 
-import io.nanowheel.internal.backend.Nanos;
 import io.nanowheel.internal.engine.VirtualTime;
+import io.nanowheel.internal.support.Nanos;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;

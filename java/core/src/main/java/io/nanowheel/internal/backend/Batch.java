@@ -77,7 +77,7 @@ abstract class Batch {
         if (returnedCount > 0) {
             flush();
         }
-        loanEnd = (int) Errors.check(borrow(loan));
+        loanEnd = (int) NativeErrors.check(borrow(loan));
         loanNext = 0;
     }
 

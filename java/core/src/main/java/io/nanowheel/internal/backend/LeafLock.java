@@ -1,5 +1,7 @@
 package io.nanowheel.internal.backend;
 
+import io.nanowheel.internal.support.VirtualThreads;
+
 /**
  * The only kind of lock to take under a {@link SpinLock}; nothing is taken under this one. A virtual thread waits for it
  * on its carrier. On a monitor it would unmount with the outer lock held, and the threads that poll that lock could keep

@@ -2,7 +2,7 @@ package io.nanowheel.internal.backend;
 
 import java.nio.ByteBuffer;
 
-/** The functions of {@code glue.c}, bound when {@link NativeLoader} loads it. Errors are negative errno values. */
+/** The functions of the JNI library, bound when {@link NativeLoader} loads it. Errors are negative errno values. */
 final class Native {
     static final int EPERM = -1;
     static final int EINVAL = -22;

@@ -18,7 +18,7 @@ final class NativeBackend implements Backend {
             case EFFICIENT -> 1;
             case SPIN -> 2;
         };
-        long created = Errors.check(Native.engineCreate(code, buckets, spinPpm));
+        long created = NativeErrors.check(Native.engineCreate(code, buckets, spinPpm));
         handle = created;
         if (collectable) {
             Cleaning.register(this, () -> Native.engineDestroy(created));
@@ -46,7 +46,7 @@ final class NativeBackend implements Backend {
 
     @Override
     public void reserve(long capacity, int buckets) {
-        Errors.check(fenced(Native.engineReserve(handle, Batch.recordsFor(capacity), buckets)));
+        NativeErrors.check(fenced(Native.engineReserve(handle, Batch.recordsFor(capacity), buckets)));
     }
 
     void lookAhead(int bucket) {

@@ -1,5 +1,7 @@
 package io.nanowheel.internal.backend;
 
+import io.nanowheel.internal.support.Nanos;
+
 /**
  * A bucket of an {@code nw_engine}. An arming goes to C at once, unless it is due after this bucket's barrier: a timer
  * that has the driver send the batch. Only a busy bucket arms one, so that its wake-up is paid for.

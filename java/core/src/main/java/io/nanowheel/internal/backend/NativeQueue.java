@@ -2,6 +2,7 @@ package io.nanowheel.internal.backend;
 
 import static java.lang.ref.Reference.reachabilityFence;
 
+import io.nanowheel.internal.support.Nanos;
 import java.lang.ref.Cleaner;
 
 /**
@@ -17,7 +18,7 @@ final class NativeQueue extends Batch implements TimerQueue {
     private long nextDeadline = Nanos.NEVER;
 
     NativeQueue(long now) {
-        long created = Errors.check(Native.queueCreate(now));
+        long created = NativeErrors.check(Native.queueCreate(now));
         handle = created;
         cleanable = Cleaning.register(this, () -> Native.queueDestroy(created));
         generations = new Generations(created);
@@ -45,7 +46,7 @@ final class NativeQueue extends Batch implements TimerQueue {
     @Override
     public void reserve(long capacity) {
         generations.mayMove();
-        Errors.check(fenced(Native.queueReserve(handle, recordsFor(capacity))));
+        NativeErrors.check(fenced(Native.queueReserve(handle, recordsFor(capacity))));
     }
 
     @Override

@@ -2,6 +2,8 @@ package io.nanowheel.internal.backend;
 
 import static io.nanowheel.internal.backend.TimerQueue.EVENT_LONGS;
 
+import io.nanowheel.internal.support.Errors;
+import io.nanowheel.internal.support.Nanos;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 

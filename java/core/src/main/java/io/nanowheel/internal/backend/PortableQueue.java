@@ -1,5 +1,6 @@
 package io.nanowheel.internal.backend;
 
+import io.nanowheel.internal.support.Nanos;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -1,8 +1,8 @@
 package io.nanowheel.internal.channel;
 
-import io.nanowheel.internal.engine.Ring;
 import io.nanowheel.internal.engine.Waiter;
 import io.nanowheel.internal.engine.Waiters;
+import io.nanowheel.internal.support.Ring;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 

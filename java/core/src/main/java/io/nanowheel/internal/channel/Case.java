@@ -1,8 +1,8 @@
 package io.nanowheel.internal.channel;
 
-import io.nanowheel.internal.backend.Nanos;
 import io.nanowheel.internal.engine.Waiter;
 import io.nanowheel.internal.engine.Waiters;
+import io.nanowheel.internal.support.Nanos;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;

@@ -1,8 +1,8 @@
 package io.nanowheel.internal.channel;
 
-import io.nanowheel.internal.backend.Nanos;
 import io.nanowheel.internal.engine.Engine;
 import io.nanowheel.internal.engine.Waiter;
+import io.nanowheel.internal.support.Nanos;
 
 /**
  * A channel timer or ticker. It is only a deadline that receivers compare with the clock, so there is no stored value to

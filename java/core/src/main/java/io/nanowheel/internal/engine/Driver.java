@@ -1,8 +1,8 @@
 package io.nanowheel.internal.engine;
 
 import io.nanowheel.internal.backend.Backend;
-import io.nanowheel.internal.backend.Nanos;
 import io.nanowheel.internal.engine.Shard.Activity;
+import io.nanowheel.internal.support.Nanos;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.atomic.AtomicInteger;

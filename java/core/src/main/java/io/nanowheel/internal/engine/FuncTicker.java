@@ -2,7 +2,7 @@ package io.nanowheel.internal.engine;
 
 import io.nanowheel.TickHandler;
 import io.nanowheel.Ticker;
-import io.nanowheel.internal.backend.Nanos;
+import io.nanowheel.internal.support.Nanos;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 

@@ -1,7 +1,7 @@
 package io.nanowheel.internal.engine;
 
 import io.nanowheel.Timer;
-import io.nanowheel.internal.backend.Nanos;
+import io.nanowheel.internal.support.Nanos;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 

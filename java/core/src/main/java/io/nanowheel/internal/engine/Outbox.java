@@ -1,6 +1,7 @@
 package io.nanowheel.internal.engine;
 
-import io.nanowheel.internal.backend.Nanos;
+import io.nanowheel.internal.support.Nanos;
+import io.nanowheel.internal.support.Ring;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.concurrent.Executor;

@@ -1,6 +1,6 @@
 package io.nanowheel.internal.engine;
 
-import io.nanowheel.internal.backend.Errors;
+import io.nanowheel.internal.support.Errors;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** Enforces {@code maxPending}. With no limit it counts nothing, so that arming threads share no counter. */

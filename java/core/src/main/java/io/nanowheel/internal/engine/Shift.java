@@ -6,8 +6,8 @@ import static io.nanowheel.internal.backend.TimerQueue.ID;
 import static io.nanowheel.internal.backend.TimerQueue.TOKEN;
 
 import io.nanowheel.internal.backend.Backend;
-import io.nanowheel.internal.backend.Nanos;
 import io.nanowheel.internal.engine.Shard.Activity;
+import io.nanowheel.internal.support.Nanos;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;

@@ -1,8 +1,8 @@
 package io.nanowheel.internal.engine;
 
 import io.nanowheel.internal.backend.Backend;
-import io.nanowheel.internal.backend.Nanos;
-import io.nanowheel.internal.backend.VirtualThreads;
+import io.nanowheel.internal.support.Nanos;
+import io.nanowheel.internal.support.VirtualThreads;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;

@@ -2,7 +2,7 @@ package io.nanowheel.internal.engine;
 
 import io.nanowheel.Timer;
 import io.nanowheel.internal.backend.LeafLock;
-import io.nanowheel.internal.backend.Nanos;
+import io.nanowheel.internal.support.Nanos;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;

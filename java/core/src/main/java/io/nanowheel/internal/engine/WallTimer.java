@@ -1,6 +1,6 @@
 package io.nanowheel.internal.engine;
 
-import io.nanowheel.internal.backend.Nanos;
+import io.nanowheel.internal.support.Nanos;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 

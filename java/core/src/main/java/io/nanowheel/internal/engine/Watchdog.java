@@ -1,7 +1,7 @@
 package io.nanowheel.internal.engine;
 
-import io.nanowheel.internal.backend.Nanos;
 import io.nanowheel.internal.engine.Settings.Mode;
+import io.nanowheel.internal.support.Nanos;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;

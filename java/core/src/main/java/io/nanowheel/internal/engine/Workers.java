@@ -1,5 +1,6 @@
 package io.nanowheel.internal.engine;
 
+import io.nanowheel.internal.support.Ring;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;

@@ -1,8 +1,8 @@
 package io.nanowheel.internal.executor;
 
 import io.nanowheel.TickHandler;
-import io.nanowheel.internal.backend.Nanos;
 import io.nanowheel.internal.engine.FuncTicker;
+import io.nanowheel.internal.support.Nanos;
 import java.util.concurrent.TimeUnit;
 
 /** A task on a ticker, which keeps its place in the engine between runs, so that no limit can end it. */

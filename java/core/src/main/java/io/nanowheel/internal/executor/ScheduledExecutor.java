@@ -1,7 +1,7 @@
 package io.nanowheel.internal.executor;
 
-import io.nanowheel.internal.backend.Nanos;
 import io.nanowheel.internal.engine.Engine;
+import io.nanowheel.internal.support.Nanos;
 import java.util.List;
 import java.util.concurrent.AbstractExecutorService;
 import java.util.concurrent.Callable;

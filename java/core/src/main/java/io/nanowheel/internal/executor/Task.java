@@ -1,6 +1,6 @@
 package io.nanowheel.internal.executor;
 
-import io.nanowheel.internal.backend.Nanos;
+import io.nanowheel.internal.support.Nanos;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.Objects;

@@ -1,4 +1,4 @@
-package io.nanowheel.internal.engine;
+package io.nanowheel.internal.support;
 
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +24,7 @@ public final class Ring<T> {
         slots[(head + size++) & (slots.length - 1)] = value;
     }
 
-    void addFirst(T value) {
+    public void addFirst(T value) {
         makeRoom();
         head = (head - 1) & (slots.length - 1);
         slots[head] = value;
@@ -42,7 +42,7 @@ public final class Ring<T> {
         return value;
     }
 
-    void clear() {
+    public void clear() {
         while (poll() != null) {}
     }
 

@@ -1,4 +1,4 @@
-package io.nanowheel.internal.backend;
+package io.nanowheel.internal.support;
 
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;

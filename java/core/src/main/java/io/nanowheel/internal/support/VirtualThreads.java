@@ -1,4 +1,4 @@
-package io.nanowheel.internal.backend;
+package io.nanowheel.internal.support;
 
 /** Recognises virtual threads from Java 17 bytecode. */
 public final class VirtualThreads {

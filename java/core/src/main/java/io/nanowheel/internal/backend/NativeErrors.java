@@ -1,18 +1,11 @@
 package io.nanowheel.internal.backend;
 
 import io.nanowheel.TimerLimitException;
+import io.nanowheel.internal.support.Errors;
 
-/** The exceptions that more than one class throws. */
-public final class Errors {
-    private Errors() {}
-
-    public static IllegalStateException closed() {
-        return new IllegalStateException("these timers have been closed");
-    }
-
-    public static TimerLimitException maxPending(long limit) {
-        return new TimerLimitException("maxPending reached: " + limit + " timers are pending");
-    }
+/** Turns the C library's negative errno values into exceptions. */
+final class NativeErrors {
+    private NativeErrors() {}
 
     /** Passes a native result through, or throws for its error. */
     static long check(long result) {
@@ -24,11 +17,11 @@ public final class Errors {
 
     private static RuntimeException of(long error) {
         if (error == Native.ESHUTDOWN) {
-            return closed();
+            return Errors.closed();
         }
         return new TimerLimitException(
                 error == Native.ENOSPC
-                        ? "the limit of " + TimerQueue.MAX_TIMERS + " timers for one thread is reached"
+                        ? "the limit of " + TimerQueue.MAX_TIMERS + " timers is reached"
                         : "out of native memory for timers (errno " + -error + ")");
     }
 }
