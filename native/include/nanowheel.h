@@ -109,8 +109,8 @@ int64_t nw_queue_size(const nw_queue *queue);
 
 typedef struct nw_engine nw_engine;
 
-/* Wakes a little early and spins the rest, within the spin budget. While more than 100,000 timers fire a
- * second, they share wake-ups 0.4 ms apart instead. */
+/* Wakes a little early and spins the rest, within the spin budget. As the budget runs short it wakes less
+ * early, and timers in quick succession share wake-ups that are up to 50 microseconds apart. */
 #define NW_PRECISE 0
 /* Never spins, and lets timers wait up to a millisecond to share a wake-up. */
 #define NW_EFFICIENT 1
@@ -124,7 +124,7 @@ typedef struct nw_engine_config {
     uint32_t precision; /* NW_PRECISE (default), NW_EFFICIENT or NW_SPIN */
     uint32_t buckets;   /* locks that arming threads spread over, up to NW_MAX_BUCKETS; default 16 */
     int32_t spin_ppm;   /* for NW_PRECISE: millionths of a core for spinning, up to 1000000; -1 for none;
-                           default a tenth of a core, or of the container's CPU quota where that is less */
+                           by default all engines share a tenth of a core, or of a smaller CPU quota */
 } nw_engine_config;
 
 /* Set `size` to sizeof(nw_engine_stats) before calling nw_engine_read_stats. */

@@ -1,6 +1,7 @@
 /* The natives behind Timers. */
 #include "engine.h"
 #include "glue.h"
+#include "thread.h"
 
 static nw_note *seat_of(jlong engine, jint seat) {
     return &((nw_engine *)pointer(engine))->seats[(uint32_t)seat % NW_SEATS];

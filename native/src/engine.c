@@ -4,7 +4,7 @@
 #include <errno.h>
 #include <pthread.h>
 
-enum { DEFAULT_BUCKETS = 16 };
+enum { DEFAULT_BUCKETS = 16, EFFICIENT_SPACING_NS = 900000 };
 
 _Static_assert(NW_MAX_BUCKETS == 1 << (NW_ID_SHIFT - NW_INDEX_BITS), "a bucket fits its part of an id");
 _Static_assert(sizeof(nw_engine_config) == 16 && sizeof(nw_engine_stats) == 48, "the ABI is fixed");
@@ -30,8 +30,11 @@ int32_t nw_engine_create(const nw_engine_config *config, nw_engine **engine) {
     created->precision = config->precision;
     created->bucket_count = buckets;
     created->wake_ns = NW_AWAKE;
-    int32_t spin_ppm[] = {[NW_PRECISE] = config->spin_ppm, [NW_EFFICIENT] = -1, [NW_SPIN] = NW_PPM};
-    nw_pacer_init(&created->pacer, spin_ppm[config->precision]);
+    created->chores_put_off_ns = NW_NEVER;
+    nw_pacer_init(&created->pacer, config->precision == NW_PRECISE ? config->spin_ppm : NW_PPM);
+    if (config->precision == NW_EFFICIENT) {
+        nw_pacer_space_wakeups(&created->pacer, EFFICIENT_SPACING_NS);
+    }
     for (uint32_t i = 0; i < buckets; i++) {
         created->buckets[i].due_ns = NW_NEVER;
         created->buckets[i].chore_ns = NW_NEVER;

@@ -30,14 +30,6 @@ typedef struct nw_bucket {
     _Atomic int64_t chore_ns;
 } nw_bucket;
 
-/* Only the waiting thread uses these. */
-typedef struct nw_traffic {
-    int64_t delivered_ns; /* when timers were last taken */
-    int64_t window_ns;    /* when the count began */
-    int64_t count;
-    bool dense;
-} nw_traffic;
-
 struct nw_engine {
     uint32_t precision;
     uint32_t bucket_count;
@@ -49,9 +41,9 @@ struct nw_engine {
     NW_APART _Atomic int64_t wake_ns;
     nw_note note;
     _Atomic bool woken;   /* by nw_engine_wake; set before the note is */
-    _Atomic bool waiting; /* hands `traffic` from one waiter to the next */
+    _Atomic bool waiting; /* hands `chores_put_off_ns` from one waiter to the next */
     _Atomic int64_t wakeups;
-    nw_traffic traffic;
+    int64_t chores_put_off_ns; /* since when deadlines have kept a chore waiting, or NW_NEVER */
 
     NW_APART nw_pacer pacer;
     nw_note seats[NW_SEATS]; /* shared by threads that time their own waits */

@@ -4,14 +4,9 @@
 #include <errno.h>
 
 enum {
-    /* Timers closer together than DENSE_GAP_NS, on average over a window, come faster than the kernel can
-     * wake a thread. They share wake-ups, DENSE_BATCH_NS apart, and no time is spent spinning for them. */
-    DENSE_GAP_NS = 10000,
-    DENSE_WINDOW_NS = 2000000,
-    DENSE_BATCH_NS = 400000,
-    EFFICIENT_BATCH_NS = 900000,
-    /* No chore starts this close to a deadline, unless deadlines always are. */
+    /* No chore starts this close to a deadline, unless deadlines have been that close for CHORE_DELAY_NS. */
     CHORE_GUARD_NS = 10000,
+    CHORE_DELAY_NS = 2000000,
     /* A sleep that ends for another reason this close before a deadline could overrun it. */
     WAKE_GUARD_NS = 300000,
     /* A rehearsal takes no longer than this. */
@@ -89,25 +84,12 @@ static int32_t take(nw_engine *engine, const outlook *seen, int64_t now_ns, nw_e
     return count;
 }
 
-static void note_traffic(nw_traffic *traffic, int64_t now_ns, int32_t count) {
-    if (now_ns - traffic->window_ns >= DENSE_WINDOW_NS) {
-        traffic->dense = traffic->count * DENSE_GAP_NS > now_ns - traffic->window_ns;
-        traffic->window_ns = now_ns;
-        traffic->count = 0;
-    }
-    traffic->count += count;
-    traffic->delivered_ns = now_ns;
-}
-
 /* Merges the buckets' due timers in deadline order. */
 static int32_t collect(nw_engine *engine, outlook *seen, int64_t now_ns, nw_event *events, int32_t capacity) {
     int32_t count = 0;
     while (seen->first && seen->due_ns <= now_ns && count < capacity && !ends_at_barrier(events, count)) {
         count += take(engine, seen, now_ns, events + count, capacity - count);
         *seen = look(engine);
-    }
-    if (count > 0) {
-        note_traffic(&engine->traffic, now_ns, count);
     }
     return count;
 }
@@ -124,9 +106,11 @@ static bool sharpen(const outlook *seen, int64_t now_ns) {
     return changed;
 }
 
-static bool do_chore(const nw_engine *engine, const outlook *seen, int64_t now_ns) {
-    if (!seen->untidy || seen->chore_ns > now_ns ||
-        (seen->due_ns - now_ns < CHORE_GUARD_NS && !engine->traffic.dense)) {
+static bool do_chore(nw_engine *engine, const outlook *seen, int64_t now_ns) {
+    bool wanted = seen->untidy && seen->chore_ns <= now_ns;
+    bool pressed = wanted && seen->due_ns - now_ns < CHORE_GUARD_NS;
+    engine->chores_put_off_ns = pressed ? nw_min(engine->chores_put_off_ns, now_ns) : NW_NEVER;
+    if (!wanted || (pressed && now_ns - engine->chores_put_off_ns < CHORE_DELAY_NS)) {
         return false;
     }
     if (enter(seen->untidy)) {
@@ -134,16 +118,6 @@ static bool do_chore(const nw_engine *engine, const outlook *seen, int64_t now_n
         leave(seen->untidy);
     }
     return true;
-}
-
-/* The earliest that timers may next be delivered, where they share wake-ups. */
-static int64_t batch_end(const nw_engine *engine) {
-    if (engine->precision == NW_EFFICIENT) {
-        return engine->traffic.delivered_ns + EFFICIENT_BATCH_NS;
-    }
-    return engine->precision == NW_PRECISE && engine->traffic.dense
-               ? engine->traffic.delivered_ns + DENSE_BATCH_NS
-               : 0;
 }
 
 /* Sleeps or spins once, at most until the next thing to do. Returns true if it slept. */
@@ -155,16 +129,11 @@ static bool pass_time(nw_engine *engine, uint32_t ticket, const outlook *seen, i
         nw_pacer_spin(&engine->pacer, &engine->note, ticket, now_ns, end_ns);
         return false;
     }
-    int64_t batch_ns = batch_end(engine);
-    if (seen->due_ns < batch_ns) {
-        nw_notetsleep(&engine->note, ticket, nw_min(batch_ns, until_ns));
-        return true;
-    }
     if (until_ns < seen->due_ns || other_ns < seen->due_ns - WAKE_GUARD_NS) {
         nw_notetsleep(&engine->note, ticket, other_ns);
         return true;
     }
-    return nw_pacer_approach(&engine->pacer, &engine->note, ticket, now_ns, seen->due_ns);
+    return nw_pacer_approach(&engine->pacer, &engine->note, ticket, now_ns, seen->due_ns, until_ns);
 }
 
 /* Returns true if it slept. */

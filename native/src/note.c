@@ -7,7 +7,8 @@
 
 bool nw_notetsleep(nw_note *note, uint32_t ticket, int64_t deadline_ns) {
     atomic_fetch_add(&note->sleepers, 1);
-    bool timed_out = nw_futex_wait(&note->wakeups, ticket, deadline_ns);
+    bool timed_out = note->lowered_slack ? nw_futex_wait_with_slack(&note->wakeups, ticket, deadline_ns)
+                                         : nw_futex_wait(&note->wakeups, ticket, deadline_ns);
     atomic_fetch_sub(&note->sleepers, 1);
     return timed_out;
 }

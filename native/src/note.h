@@ -10,6 +10,8 @@
 typedef struct nw_note {
     _Atomic uint32_t wakeups;
     _Atomic uint32_t sleepers;
+    /* The owner sets this if every thread that sleeps here has called nw_thread_lower_slack. */
+    bool lowered_slack;
 } nw_note;
 
 /* Pairs with the increment in nw_notewakeup: whoever sees that also sees the waker's condition. */

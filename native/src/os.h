@@ -1,27 +1,31 @@
-/* What the library asks of Linux, memory apart. */
+/* What the library asks of Linux, apart from memory and the scheduling of threads. */
 #ifndef NW_OS_H
 #define NW_OS_H
 
 #include <stdatomic.h>
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 #define NW_PPM 1000000
+#define NW_NS_PER_S 1000000000
 
 /*
  * Sleeps while *word equals `expected`, at most until the monotonic deadline (NW_NEVER for no limit).
  * Returns true if it slept to the deadline. A signal makes it return early.
  */
 bool nw_futex_wait(_Atomic uint32_t *word, uint32_t expected, int64_t deadline_ns);
+
+/* The same, but the thread's timer slack applies as it is, which saves up to three system calls. */
+bool nw_futex_wait_with_slack(_Atomic uint32_t *word, uint32_t expected, int64_t deadline_ns);
+
 void nw_futex_wake(_Atomic uint32_t *word, int threads);
 
-/* The cgroup's CPU quota in millionths of a core, or NW_PPM where it has a core or more. */
-int32_t nw_cpu_quota_ppm(void);
+/* Reads the start of a file into a string. A file that cannot be read gives an empty one. */
+void nw_read_text(const char *path, char *text, size_t capacity);
 
-/* These act on the calling thread, and return 0 or a negative errno. */
-int32_t nw_thread_pin(int32_t cpu);
-int32_t nw_thread_unpin(void); /* takes the affinity of the process's first thread */
-int32_t nw_thread_realtime(int32_t priority);
+/* The least CPU quota of the process's cgroup and its ancestors, in millionths of a core, up to NW_PPM. */
+int32_t nw_cpu_quota_ppm(void);
 
 static inline void nw_cpu_relax(void) {
 #if defined(__x86_64__)

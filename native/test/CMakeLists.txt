@@ -24,9 +24,11 @@ target_sources(pages_test PRIVATE ../src/pages.c)
 
 set(fake_time nw_nanotime nw_futex_wait)
 nanowheel_test(pacer ${fake_time})
+nanowheel_test(rates ${fake_time})
 nanowheel_test(sleep_loop ${fake_time})
 nanowheel_test(pause ${fake_time} nw_futex_wake nw_queue_chore nw_queue_pop nw_queue_sort)
 nanowheel_test(os syscall)
+nanowheel_test(thread syscall)
 
 if(CMAKE_C_FLAGS MATCHES "fuzzer-no-link")
   add_executable(fuzz fuzz.c)

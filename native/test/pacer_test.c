@@ -103,5 +103,78 @@ TEST(a_wake_up_ends_a_spin_and_only_the_time_spun_is_charged) {
         check_woken_from(50 * US);
     }
     CHECK_LT(0, pacer.spin_ns);
-    CHECK_LT(0, nw_pacer_lead(&pacer, nw_nanotime()));
+    int64_t now_ns = nw_nanotime();
+    CHECK_EQ(nw_pacer_wake_time(&pacer, now_ns, now_ns + 50 * US), now_ns);
+}
+
+TEST(a_step_that_leaves_the_spin_to_the_caller_returns_at_once_and_counts_it) {
+    start(NW_PPM / 10, 30 * US);
+    int64_t now_ns = nw_nanotime();
+    CHECK(!nw_pacer_sleep(&pacer, &note, nw_note_ticket(&note), now_ns, now_ns + 20 * US));
+    CHECK_EQ(nw_nanotime(), now_ns + CLOCK_READ_NS);
+    CHECK_EQ(pacer.spin_ns, 20 * US);
+    CHECK_EQ(pacer.paid_until_ns, now_ns + 200 * US);
+}
+
+TEST(a_step_that_sleeps_leaves_the_caller_time_to_prepare) {
+    start(NW_PPM / 10, 10 * US);
+    punctual_waits(1000, MS);
+    int64_t now_ns = nw_nanotime();
+    CHECK(nw_pacer_sleep(&pacer, &note, nw_note_ticket(&note), now_ns, now_ns + MS));
+    int64_t left_ns = now_ns + MS - nw_nanotime();
+    CHECK_LE(1500, left_ns);
+    CHECK_LE(left_ns, 3 * US);
+}
+
+static int64_t slower_after_long_sleeps(int64_t length_ns) {
+    return length_ns < 200 * US ? 8 * US : 120 * US;
+}
+
+TEST(short_sleeps_keep_a_small_margin_beside_long_ones_that_need_a_large_one) {
+    start(NW_PPM / 10, 0);
+    oversleep_as(slower_after_long_sleeps);
+    punctual_waits(1000, 5 * MS);
+    int64_t spun_ns = pacer.spin_ns;
+    CHECK_EQ(punctual_waits(100, 5 * MS) + punctual_waits(100, 100 * US), 200);
+    CHECK_LE(pacer.spin_ns - spun_ns, 200 * (3 * US));
+}
+
+TEST(the_margin_of_short_sleeps_comes_down_again_after_a_bad_time) {
+    start(NW_PPM, MS);
+    punctual_waits(200, 120 * US);
+    oversleep_by(10 * US);
+    punctual_waits(1000, 120 * US);
+    CHECK_LE(pacer.margin_ns, 15 * US);
+}
+
+TEST(pacers_on_a_grid_wake_together_and_never_spin) {
+    start(0, 0);
+    nw_pacer_share_wakeups(&pacer, 500 * US);
+    int64_t line_ns = (nw_nanotime() / MS + 1) * MS;
+    CHECK_EQ(nw_pacer_wake_time(&pacer, line_ns, line_ns + 1), line_ns + 500 * US);
+    CHECK_EQ(nw_pacer_wake_time(&pacer, line_ns, line_ns + 500 * US), line_ns + 500 * US);
+    CHECK_EQ(nw_pacer_wake_time(&pacer, line_ns, NW_NEVER - 1), NW_NEVER);
+    nw_pacer_wait(&pacer, &note, nw_note_ticket(&note), line_ns + US);
+    CHECK_EQ(nw_nanotime() / US, line_ns / US + 500);
+    CHECK_EQ(pacer.spin_ns, 0);
+}
+
+TEST(all_pacers_with_the_default_budget_share_it_and_count_their_own_spinning) {
+    nw_pacer pacers[4] = {{0}};
+    oversleep_by(30 * US);
+    for (size_t i = 0; i < COUNT(pacers); i++) {
+        nw_pacer_init(&pacers[i], 0);
+    }
+    int64_t start_ns = nw_nanotime();
+    for (size_t i = 0; i < 40000; i++) {
+        nw_pacer_wait(&pacers[i % COUNT(pacers)], &note, nw_note_ticket(&note), nw_nanotime() + 20 * US);
+    }
+    int64_t share_ns = (nw_nanotime() - start_ns) * (nw_cpu_quota_ppm() / 10) / NW_PPM;
+    int64_t spun_ns = 0;
+    for (size_t i = 0; i < COUNT(pacers); i++) {
+        CHECK_LT(0, pacers[i].spin_ns);
+        spun_ns += pacers[i].spin_ns;
+    }
+    CHECK_LE(share_ns * 9 / 10, spun_ns);
+    CHECK_LE(spun_ns, share_ns * 11 / 10);
 }

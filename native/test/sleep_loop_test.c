@@ -52,8 +52,8 @@ TEST(a_precise_engine_keeps_to_its_spin_budget) {
 
 TEST(timers_that_come_faster_than_wake_ups_share_them) {
     nw_engine *engine = engine_with_timers(NW_PRECISE, 50000, 2 * US);
-    CHECK_LT(drain_engine(engine, 50000), MS);
-    CHECK_LT(last_stats(engine).wakeups, 1000);
+    CHECK_LT(drain_engine(engine, 50000), 50 * US + OVERSLEEP_NS + 5 * US);
+    CHECK_LT(last_stats(engine).wakeups, 1200);
 }
 
 TEST(an_efficient_engine_never_spins_and_batches_within_a_millisecond) {

@@ -9,12 +9,18 @@ bool fake_futex_wait(_Atomic uint32_t *word, uint32_t expected, int64_t deadline
 
 static int64_t now_ns = 1000 * SECONDS;
 static int64_t oversleep_ns;
+static int64_t (*oversleep_for)(int64_t length_ns);
 static int64_t action_ns = NW_NEVER;
 static void (*planned_action)(void *);
 static void *planned_argument;
 
 void oversleep_by(int64_t late_ns) {
     oversleep_ns = late_ns;
+    oversleep_for = NULL;
+}
+
+void oversleep_as(int64_t (*kernel)(int64_t length_ns)) {
+    oversleep_for = kernel;
 }
 
 void happen_at(int64_t time_ns, void (*action)(void *), void *argument) {
@@ -44,6 +50,6 @@ bool fake_futex_wait(_Atomic uint32_t *word, uint32_t expected, int64_t deadline
         return false;
     }
     CHECK(deadline_ns != NW_NEVER); /* nothing could end this sleep */
-    move_to(deadline_ns + oversleep_ns);
+    move_to(deadline_ns + (oversleep_for ? oversleep_for(deadline_ns - now_ns) : oversleep_ns));
     return true;
 }

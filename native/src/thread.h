@@ -1,0 +1,29 @@
+/* How the kernel schedules the engine's own threads. */
+#ifndef NW_THREAD_H
+#define NW_THREAD_H
+
+#include <stdint.h>
+
+/* These act on the calling thread, and return 0 or a negative errno. */
+int32_t nw_thread_pin(int32_t cpu);
+int32_t nw_thread_unpin(void); /* takes the affinity of the process's first thread */
+int32_t nw_thread_realtime(int32_t priority);
+
+/*
+ * A new thread inherits the CPU set, niceness and policy of whichever thread started it. This gives the
+ * caller those of the process's first thread, as far as it is permitted to. It sets only what differs,
+ * because a hardened service is killed for these calls, and a CPU set once chosen no longer grows with the
+ * process's cpuset.
+ */
+void nw_thread_reset(void);
+
+/* Gives the calling thread the least timer slack for good. See lowered_slack in note.h. */
+void nw_thread_lower_slack(void);
+
+/* The kernel's id of the calling thread. */
+int32_t nw_thread_id(void);
+
+/* The CPU time of a thread of this process if it is running or waiting for a CPU, and otherwise -1. */
+int64_t nw_thread_runnable_cpu_ns(int32_t tid);
+
+#endif

@@ -1,0 +1,137 @@
+#include "check.h"
+#include "fixtures.h"
+#include "note.h"
+#include "thread.h"
+
+#include <errno.h>
+#include <sched.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+long real_syscall(long number, ...) ORIGINAL(syscall);
+long watched_syscall(long number, long a, long b, long c, long d, long e, long f) REPLACES(syscall);
+
+/* Calls that systemd's ~@resources forbids. */
+static int forbidden_calls;
+
+/* If not null, the first thread's policy as a test wants it to appear. */
+static const long *first_policy;
+
+long watched_syscall(long number, long a, long b, long c, long d, long e, long f) {
+    if (number == SYS_sched_setaffinity || number == SYS_setpriority || number == SYS_sched_setscheduler) {
+        forbidden_calls++;
+    }
+    if (number == SYS_sched_getscheduler && a == getpid() && first_policy) {
+        return *first_policy;
+    }
+    return real_syscall(number, a, b, c, d, e, f);
+}
+
+static cpu_set_t affinity(void) {
+    cpu_set_t cpus;
+    CHECK_EQ(sched_getaffinity(0, sizeof cpus, &cpus), 0);
+    return cpus;
+}
+
+static void *pin_and_reset(void *unused) {
+    cpu_set_t before = affinity();
+    int cpu = sched_getcpu();
+    CHECK_EQ(nw_thread_pin(cpu), 0);
+    cpu_set_t pinned = affinity();
+    CHECK_EQ(CPU_COUNT(&pinned), 1);
+    CHECK_EQ(sched_getcpu(), cpu);
+    nw_thread_reset();
+    cpu_set_t after = affinity();
+    CHECK_EQ(CPU_COUNT(&after), CPU_COUNT(&before));
+    return unused;
+}
+
+TEST(a_thread_can_be_pinned_and_unpinned) {
+    join_thread(start_thread(pin_and_reset, NULL));
+}
+
+TEST(a_cpu_or_priority_out_of_range_is_refused) {
+    CHECK_EQ(nw_thread_pin(-1), -EINVAL);
+    CHECK_EQ(nw_thread_pin(INT32_MAX), -EINVAL);
+    CHECK_EQ(nw_thread_realtime(1000), -EINVAL);
+}
+
+static void *reset_with_no_forbidden_call(void *unused) {
+    forbidden_calls = 0;
+    nw_thread_reset();
+    CHECK_EQ(forbidden_calls, 0);
+    return unused;
+}
+
+TEST(resetting_a_thread_that_is_like_the_first_sets_nothing) {
+    join_thread(start_thread(reset_with_no_forbidden_call, NULL));
+}
+
+static void *reset_to_the_ordinary_policy(void *unused) {
+    CHECK_EQ(real_syscall(SYS_sched_setscheduler, 0L, (long)SCHED_BATCH, &(struct sched_param){0}), 0);
+    nw_thread_reset();
+    CHECK_EQ(real_syscall(SYS_sched_getscheduler, 0L), SCHED_OTHER);
+    return unused;
+}
+
+TEST(a_real_time_policy_that_the_first_thread_keeps_to_itself_is_not_copied) {
+    static const long policy = SCHED_FIFO | SCHED_RESET_ON_FORK;
+    first_policy = &policy;
+    join_thread(start_thread(reset_to_the_ordinary_policy, NULL));
+    first_policy = NULL;
+}
+
+static void *reset_from_the_background(void *unused) {
+    long policy = real_syscall(SYS_sched_getscheduler, 0L);
+    int niceness = getpriority(PRIO_PROCESS, 0);
+    CHECK_EQ(real_syscall(SYS_sched_setscheduler, 0L, (long)SCHED_BATCH, &(struct sched_param){0}), 0);
+    CHECK_EQ(setpriority(PRIO_PROCESS, 0, 19), 0);
+    /* Only a privileged process may become less nice again. */
+    bool permitted = setpriority(PRIO_PROCESS, 0, niceness) == 0;
+    CHECK_EQ(setpriority(PRIO_PROCESS, 0, 19), 0);
+    nw_thread_reset();
+    CHECK_EQ(real_syscall(SYS_sched_getscheduler, 0L), policy);
+    CHECK_EQ(getpriority(PRIO_PROCESS, 0), permitted ? niceness : 19);
+    return unused;
+}
+
+TEST(a_reset_thread_takes_the_policy_and_niceness_of_the_first) {
+    join_thread(start_thread(reset_from_the_background, NULL));
+}
+
+static nw_note note;
+static _Atomic int32_t other_id;
+static _Atomic bool keeps_running = true;
+
+static void *run_and_then_block(void *unused) {
+    CHECK_EQ(prctl(PR_SET_NAME, "a) R (b) S"), 0);
+    other_id = nw_thread_id();
+    while (keeps_running) {
+    }
+    while (nw_note_ticket(&note) == 0) {
+        nw_notetsleep(&note, 0, NW_NEVER);
+    }
+    return unused;
+}
+
+TEST(another_thread_shows_its_cpu_time_until_it_blocks) {
+    pthread_t other = start_thread(run_and_then_block, NULL);
+    while (nw_thread_runnable_cpu_ns(other_id) < MS) {
+        sched_yield();
+    }
+    CHECK(other_id != nw_thread_id());
+    keeps_running = false;
+    while (nw_thread_runnable_cpu_ns(other_id) != -1) {
+        sched_yield();
+    }
+    nw_notewakeup(&note);
+    join_thread(other);
+}
+
+TEST(a_thread_that_is_not_of_this_process_is_not_runnable) {
+    CHECK_EQ(nw_thread_runnable_cpu_ns(-1), -1);
+    CHECK_EQ(nw_thread_runnable_cpu_ns(0), -1);
+    CHECK_EQ(nw_thread_runnable_cpu_ns(getppid()), -1);
+}
