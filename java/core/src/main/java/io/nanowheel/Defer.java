@@ -69,6 +69,9 @@ public sealed class Defer extends DeferStack implements AutoCloseable {
         scope.failure = fromBody;
         Throwable failure = scope.unwind();
         scope.returned = true;
+        if (scope.recoveredInterrupt) {
+            Thread.currentThread().interrupt();
+        }
         if (failure == null) {
             return scope.result;
         }
@@ -205,6 +208,7 @@ public sealed class Defer extends DeferStack implements AutoCloseable {
     public static final class Call<R extends @Nullable Object> extends Defer {
         private R result;
         private boolean returned;
+        private boolean recoveredInterrupt;
 
         private Call(R initial) {
             result = initial;
@@ -231,7 +235,8 @@ public sealed class Defer extends DeferStack implements AutoCloseable {
         }
 
         /**
-         * Takes the failure in progress, so that the call returns its result unless a later action throws.
+         * Takes the failure in progress, so that the call returns its result unless a later action throws. If it is
+         * an {@link InterruptedException}, the thread's interrupt is set again once all the actions have run.
          *
          * @return what the body or an earlier action threw, errors included, or null if nothing is failing
          */
@@ -239,6 +244,7 @@ public sealed class Defer extends DeferStack implements AutoCloseable {
             checkRunning();
             Throwable recovered = failure;
             failure = null;
+            recoveredInterrupt |= recovered instanceof InterruptedException;
             return recovered;
         }
 

@@ -118,4 +118,24 @@ class DeferCallTest {
         assertThatIllegalStateException().isThrownBy(() -> stale.setResult(2));
         assertThatIllegalStateException().isThrownBy(() -> stale.defer(() -> {}));
     }
+
+    @Test
+    void recoveringAnInterruptSetsItAgainOnceEveryActionHasRun() throws InterruptedException {
+        boolean seenByLaterAction = Defer.call(true, scope -> {
+            scope.defer(() -> scope.setResult(Thread.currentThread().isInterrupted()));
+            scope.defer(scope::recover);
+            throw new InterruptedException();
+        });
+        assertThat(Thread.interrupted()).isTrue();
+        assertThat(seenByLaterAction).isFalse();
+    }
+
+    @Test
+    void anInterruptThatComesOutAsAnExceptionIsNotAlsoSet() {
+        assertThatThrownBy(() -> Defer.call(0, scope -> {
+                    throw new InterruptedException();
+                }))
+                .isInstanceOf(InterruptedException.class);
+        assertThat(Thread.interrupted()).isFalse();
+    }
 }
