@@ -2,6 +2,7 @@ package io.nanowheel;
 
 import io.nanowheel.internal.channel.LazyTimer;
 import io.nanowheel.internal.support.Nanos;
+import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 
 /**
@@ -46,5 +47,16 @@ public final class ChannelTimer implements Timer {
     @Override
     public boolean isPending() {
         return timer.isPending();
+    }
+
+    /** A value that is due and has not been received is still pending, so this may be in the past. */
+    @Override
+    public long deadline() {
+        return timer.deadline();
+    }
+
+    @Override
+    public Duration remaining() {
+        return timer.remaining();
     }
 }

@@ -1,9 +1,15 @@
 package io.nanowheel;
 
+import static java.util.Objects.requireNonNull;
+
 import io.nanowheel.internal.channel.Selector;
-import java.util.Objects;
+import io.nanowheel.internal.support.Nanos;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Waits on several channels and timers at once. Add the cases, then {@link #run} it as often as needed.
@@ -11,15 +17,15 @@ import java.util.function.LongConsumer;
  * <pre>{@code
  * Select select = new Select()
  *         .onReceive(orders, book::add)
- *         .onTimer(idle.channel(), due -> log.warn("no orders"));
+ *         .onTimeout(timers, Duration.ofSeconds(5), () -> log.warn("no orders"));
  * while (open) {
- *     idle.reset(Duration.ofSeconds(5));
  *     select.run();
  * }
  * }</pre>
  *
  * <p>A select is for one thread at a time; its channels may be shared. Running it again allocates nothing, and a blocked
  * virtual thread holds no carrier. Adding a case while it runs, even from an action, is an {@link IllegalStateException}.
+ * For actions that block, or that end the loop with a value, use a {@link SelectLoop}.
  */
 public final class Select {
     private final Selector selector = new Selector();
@@ -37,7 +43,7 @@ public final class Select {
      * @return this select
      */
     public <T> Select onReceive(Channel<T> channel, Consumer<? super T> action) {
-        selector.addReceive(channel.buffer, Objects.requireNonNull(action, "action"), null);
+        selector.addReceive(channel.buffer, requireNonNull(action, "action")::accept, null);
         return this;
     }
 
@@ -52,7 +58,23 @@ public final class Select {
      */
     public <T> Select onReceive(Channel<T> channel, Consumer<? super T> action, Runnable onClosed) {
         selector.addReceive(
-                channel.buffer, Objects.requireNonNull(action, "action"), Objects.requireNonNull(onClosed, "onClosed"));
+                channel.buffer, requireNonNull(action, "action")::accept, requireNonNull(onClosed, "onClosed")::run);
+        return this;
+    }
+
+    /**
+     * Adds a case that sends a value. If it is chosen when the channel is closed, {@link #run} throws {@link
+     * IllegalStateException}.
+     *
+     * @param <T> the type of the values
+     * @param channel the channel
+     * @param value asked once at the start of every run, whichever case is then chosen, so it should only look at what is
+     *     to be sent; null means that there is nothing, and leaves the case out of that run
+     * @param action runs once the value has been sent
+     * @return this select
+     */
+    public <T> Select onSend(Channel<T> channel, Supplier<? extends @Nullable T> value, Runnable action) {
+        selector.addSend(channel.buffer, requireNonNull(value, "value"), requireNonNull(action, "action")::run);
         return this;
     }
 
@@ -65,7 +87,35 @@ public final class Select {
      * @throws IllegalArgumentException if another case's timer is on a different clock
      */
     public Select onTimer(TimerChannel channel, LongConsumer action) {
-        selector.addTimer(channel.timer, Objects.requireNonNull(action, "action"));
+        selector.addTimer(channel.timer, requireNonNull(action, "action")::accept);
+        return this;
+    }
+
+    /**
+     * Adds a case that is chosen when a run has waited for a time. It starts afresh on each run, and is never chosen by a
+     * run that finds another case ready or has a default.
+     *
+     * @param timers the engine whose clock measures it
+     * @param timeout how long to wait at least; zero or less does not wait, and the largest never ends
+     * @param action runs when the time is up
+     * @return this select
+     * @throws IllegalArgumentException if another case's timer is on a different clock
+     */
+    public Select onTimeout(Timers timers, Duration timeout, Runnable action) {
+        return onTimeout(timers, Nanos.of(timeout), TimeUnit.NANOSECONDS, action);
+    }
+
+    /**
+     * As {@link #onTimeout(Timers, Duration, Runnable)}.
+     *
+     * @param timers the engine whose clock measures it
+     * @param timeout how long to wait
+     * @param unit its unit
+     * @param action runs when the time is up
+     * @return this select
+     */
+    public Select onTimeout(Timers timers, long timeout, TimeUnit unit, Runnable action) {
+        selector.addTimeout(timers.engine, unit.toNanos(timeout), requireNonNull(action, "action")::run);
         return this;
     }
 
@@ -77,18 +127,24 @@ public final class Select {
      * @throws IllegalStateException if there is a default already
      */
     public Select onDefault(Runnable action) {
-        selector.setDefault(Objects.requireNonNull(action, "action"));
+        selector.setDefault(requireNonNull(action, "action")::run);
         return this;
     }
 
     /**
-     * Blocks until a case is ready, and runs exactly one on the calling thread, chosen uniformly among the ready.
+     * Blocks until a case is ready, and runs exactly one on the calling thread, chosen uniformly among the ready. While
+     * it is blocked it has a place in line at each channel and timer, and the first to serve it decides.
      *
-     * @throws InterruptedException if the thread is interrupted; no value has been taken
+     * @throws InterruptedException if the thread is interrupted; no value has been sent or taken
      * @throws IllegalStateException if a timer's engine is closed, if no case can ever be ready, if the chosen channel is
-     *     closed and its case has no action for that, or if the select is running already
+     *     closed and its case sends or has no action for that, or if the select is running already
      */
     public void run() throws InterruptedException {
-        selector.run();
+        selector.enter();
+        try {
+            selector.runOne();
+        } finally {
+            selector.leave();
+        }
     }
 }

@@ -4,8 +4,8 @@ import io.nanowheel.internal.channel.LazyTimer;
 import java.util.OptionalLong;
 
 /**
- * Where a {@link ChannelTimer} or {@link ChannelTicker} delivers its due times. Each goes to one receiver, and none
- * outlives a stop or a reset, so nobody ever drains it. Thread-safe.
+ * Where a {@link ChannelTimer} or {@link ChannelTicker} delivers its due times. Each goes to one receiver, the one
+ * that has waited longest, and none outlives a stop or a reset, so nobody ever drains it. Thread-safe.
  */
 public final class TimerChannel {
     final LazyTimer timer;

@@ -43,7 +43,7 @@ class ChannelTest {
 
     @Test
     void badArgumentsAreRefusedByName() {
-        assertThatIllegalArgumentException().isThrownBy(() -> new Channel<>(0)).withMessageContaining("capacity");
+        assertThatIllegalArgumentException().isThrownBy(() -> new Channel<>(-1)).withMessageContaining("capacity");
         assertThatNullPointerException().isThrownBy(() -> channel.send(null)).withMessageContaining("null");
         assertThatNullPointerException().isThrownBy(() -> channel.trySend(null));
         assertThat(channel.size()).isZero();
@@ -139,7 +139,7 @@ class ChannelTest {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {1, 8})
+    @ValueSource(ints = {0, 1, 8})
     void manySendersAndReceiversPassEachValueOnceAndInItsSendersOrder(int capacity) throws Exception {
         int senders = 3;
         int each = 2_000;

@@ -9,6 +9,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.nanowheel.testing.Background;
 import io.nanowheel.testing.Rig;
+import io.nanowheel.testing.Waits;
+import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -175,5 +177,62 @@ class ChannelTimerTest {
         clock.advanceTo(5);
         assertThat(receiver.get()).isEqualTo(5);
         assertThat(limited.stats().fired()).isZero();
+    }
+
+    @Test
+    void theLargestDelayHasAllTimeRemainingUntilTheEngineCloses() {
+        timer.reset(Long.MAX_VALUE, DAYS);
+        assertThat(timer.remaining()).isEqualTo(ofNanos(Long.MAX_VALUE));
+        timer.resetAt(7);
+        timers.close();
+        assertThat(timer.deadline()).isEqualTo(Long.MAX_VALUE);
+        assertThat(timer.remaining()).isZero();
+    }
+
+    /** A thread's count of waits rises each time that it parks, so it shows who has been woken. */
+    @Test
+    void workersThatShareATickerGetTicksInTurnAndThoseAtTheBackAreNotWoken() throws Exception {
+        TimerChannel ticks = timers.tick(ofNanos(10));
+        Channel<Integer> served = new Channel<>(1);
+        Thread last = null;
+        for (int i = 0; i < 8; i++) {
+            int worker = i;
+            last = Background.run(() -> {
+                        while (true) {
+                            ticks.receive();
+                            served.send(worker);
+                        }
+                    })
+                    .thread;
+            clock.awaitWaiters(i + 1);
+        }
+        Thread watched = last;
+        Waits.until(() -> watched.getState() == Thread.State.WAITING);
+        long waits = waitsOf(watched);
+        for (int tick = 0; tick < 24; tick++) {
+            clock.advance(ofNanos(10));
+            assertThat(served.receive()).isEqualTo(tick % 8);
+            clock.awaitWaiters(8);
+            if (tick == 5) {
+                assertThat(waitsOf(watched)).isEqualTo(waits);
+            }
+        }
+    }
+
+    @SuppressWarnings("deprecation") // The replacement for getId is newer than Java 17.
+    private static long waitsOf(Thread thread) {
+        return ManagementFactory.getThreadMXBean().getThreadInfo(thread.getId()).getWaitedCount();
+    }
+
+    @Test
+    void whenTheOldestReceiverLeavesTheNextStillGetsTheValue() throws Exception {
+        Background<Long> quitter = Background.call(channel::receive);
+        clock.awaitWaiters(1);
+        Background<Long> next = Background.call(channel::receive);
+        clock.awaitWaiters(2);
+        quitter.thread.interrupt();
+        assertThat(quitter.failure()).isInstanceOf(InterruptedException.class);
+        clock.advanceTo(100);
+        assertThat(next.get()).isEqualTo(100);
     }
 }

@@ -13,8 +13,11 @@ import io.nanowheel.testing.Background;
 import io.nanowheel.testing.Inbox;
 import io.nanowheel.testing.Rig;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -222,5 +225,132 @@ class SelectTest {
         });
         assertThat(ran.drain().stream().sorted().toList())
                 .isEqualTo(IntStream.range(0, values).boxed().toList());
+    }
+
+    @Test
+    void aSendCaseAsksForItsValueOnEachRunAndIsLeftOutWhileThereIsNone() throws InterruptedException {
+        Queue<String> pending = new ArrayDeque<>(List.of("a", "b"));
+        Channel<String> out = new Channel<>(1);
+        select.onSend(out, pending::peek, () -> ran.add(pending.remove())).onDefault(ran.adding("default"));
+        for (String expected : List.of("a", "b")) {
+            select.run();
+            select.run();
+            assertThat(out.tryReceive()).isEqualTo(expected);
+        }
+        select.run();
+        assertThat(ran.drain()).containsExactly("a", "default", "b", "default", "default");
+    }
+
+    @Test
+    void aBlockedSendCaseCanBeCancelledAndThenSendsNothing() throws Exception {
+        Channel<String> out = new Channel<>(0);
+        select.onSend(out, () -> "a", ran.adding("sent")).onReceive(left, ran::add, ran.adding("cancelled"));
+        Background<Void> producer = Background.run(select::run).blocked();
+        left.close();
+        assertThat(out.tryReceive()).isNull();
+        producer.get();
+        assertThat(ran.drain()).containsExactly("cancelled");
+    }
+
+    @Test
+    void aSendCaseFailsOnAChannelThatIsClosedBeforeOrDuringTheWait() {
+        Channel<String> out = new Channel<>(0);
+        select.onSend(out, () -> "a", ran.adding("sent"));
+        Background<Void> producer = Background.run(select::run).blocked();
+        out.close();
+        assertThat(producer.failure()).isInstanceOf(IllegalStateException.class).hasMessageContaining("closed");
+        assertThatIllegalStateException().isThrownBy(select::run).withMessageContaining("closed");
+        assertThat(ran.drain()).isEmpty();
+    }
+
+    @Test
+    void aSelectThatSendsAndReceivesOnOneChannelDoesNotMeetItself() throws Exception {
+        Channel<String> both = new Channel<>(0);
+        select.onSend(both, () -> "a", ran.adding("sent")).onReceive(both, ran::add);
+        Background<Void> running = Background.run(select::run).blocked();
+        assertThat(both.trySend("b")).isTrue();
+        assertThat(both.tryReceive()).isNull();
+        running.get();
+        assertThat(ran.drain()).containsExactly("b");
+    }
+
+    @Test
+    void selectsThatOfferBothWaysPairEverySendWithOneReceive() throws Exception {
+        List<Channel<Integer>> channels = List.of(new Channel<>(0), new Channel<>(0));
+        Channel<String> done = new Channel<>(0);
+        AtomicInteger next = new AtomicInteger();
+        Inbox<Integer> sent = new Inbox<>();
+        Background.runOnEach(4, () -> {
+            int[] offered = {0};
+            SelectLoop<Void> loop = new SelectLoop<>();
+            loop.onReceive(done, never -> {}, () -> loop.exit(null));
+            for (Channel<Integer> channel : channels) {
+                loop.onReceive(channel, ran::add).onSend(channel, () -> offered[0], () -> {
+                    sent.add(offered[0]);
+                    offered[0] = next.incrementAndGet();
+                    if (offered[0] > 3_000) {
+                        done.close();
+                    }
+                });
+            }
+            loop.run();
+        });
+        assertThat(ran.drain().stream().sorted().toList())
+                .hasSizeGreaterThan(3_000)
+                .isEqualTo(sent.drain().stream().sorted().toList());
+    }
+
+    @Test
+    void aTimeoutStartsAfreshOnEachRun() throws Exception {
+        select.onReceive(left, ran::add).onTimeout(timers, ofNanos(5), () -> ran.add(clock.nanoTime()));
+        clock.advanceTo(100);
+        Background<Void> loop = Background.run(() -> {
+            for (int i = 0; i < 3; i++) {
+                select.run();
+            }
+        });
+        for (int now = 101; now <= 114; now++) {
+            clock.awaitWaiters(1);
+            clock.advanceTo(now);
+            if (now == 104) {
+                left.send("a");
+            }
+        }
+        loop.get();
+        assertThat(ran.drain()).containsExactly("a", 109L, 114L);
+    }
+
+    @Test
+    void aTimeoutOfZeroYieldsToAReadyCaseAndDoesNotBlock() throws InterruptedException {
+        select.onTimeout(timers, ofHours(1), ran.adding("long"))
+                .onTimeout(timers, Duration.ZERO, ran.adding("zero"))
+                .onReceive(left, ran::add);
+        left.send("a");
+        select.run();
+        select.run();
+        assertThat(ran.drain()).containsExactly("a", "zero");
+    }
+
+    @Test
+    void aTimeoutKeepsToTheSelectsClockAndEndsWithItsEngine() throws InterruptedException {
+        select.onTimeout(timers, Duration.ofSeconds(Long.MAX_VALUE), ran.adding("timeout"));
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> select.onTimeout(rig.timers(), Duration.ZERO, ran.adding("real")));
+        Background<Void> running = Background.run(select::run);
+        clock.awaitWaiters(1);
+        clock.advanceTo(Long.MAX_VALUE);
+        timers.close();
+        assertThat(running.failure()).isInstanceOf(IllegalStateException.class).hasMessageContaining("closed");
+    }
+
+    @Test
+    void aValueHandedOverJustBeforeTheEngineClosesIsNotLost() throws Exception {
+        select.onReceive(left, ran::add).onTimer(timers.after(ofHours(1)), ran::add);
+        Background<Void> running = Background.run(select::run);
+        clock.awaitWaiters(1);
+        left.send("a");
+        timers.close();
+        running.get();
+        assertThat(ran.drain()).containsExactly("a");
     }
 }

@@ -5,8 +5,10 @@ import static java.util.concurrent.TimeUnit.HOURS;
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.sun.management.ThreadMXBean;
 import io.nanowheel.testing.Background;
 import io.nanowheel.testing.Rig;
+import java.lang.management.ManagementFactory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -66,5 +68,33 @@ class WaitingGarbageTest {
                     .isZero();
         }
         echo.get();
+    }
+
+    @Test
+    void sendCasesTimeoutsAndUnbufferedChannelsAllocateNothing() throws Exception {
+        Channel<String> unbuffered = new Channel<>(0);
+        SelectLoop<String> loop = new SelectLoop<>();
+        loop.onSend(requests, () -> "ping", () -> {})
+                .onSend(unbuffered, () -> "never", () -> {})
+                .onTimeout(timers, 5, MICROSECONDS, () -> loop.exit(requests.receive()));
+        assertThat(leastBytes(() -> {
+                    loop.run();
+                    unbuffered.send("never", 1, MICROSECONDS);
+                    unbuffered.receive(1, MICROSECONDS);
+                }))
+                .isZero();
+    }
+
+    /** Copying the cases for each one added would take 40 kB a case. */
+    @Test
+    void buildingASelectAllocatesInProportionToItsCases() {
+        int cases = 20_000;
+        ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+        Select select = new Select();
+        long before = threads.getCurrentThreadAllocatedBytes();
+        for (int i = 0; i < cases; i++) {
+            select.onReceive(replies, reply -> {});
+        }
+        assertThat((threads.getCurrentThreadAllocatedBytes() - before) / cases).isLessThan(1_000);
     }
 }

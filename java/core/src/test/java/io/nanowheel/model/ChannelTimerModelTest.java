@@ -10,6 +10,7 @@ import io.nanowheel.TimerChannel;
 import io.nanowheel.Timers;
 import io.nanowheel.VirtualClock;
 import io.nanowheel.testing.Times;
+import java.time.Duration;
 import java.util.List;
 import java.util.OptionalLong;
 import net.jqwik.api.Arbitraries;
@@ -60,6 +61,14 @@ class ChannelTimerModelTest {
 
         boolean isPending() {
             return next.isPresent() || held.isPresent();
+        }
+
+        long deadline() {
+            return held.orElse(next.orElse(Long.MAX_VALUE));
+        }
+
+        Duration remaining(long now) {
+            return ofNanos(held.isPresent() ? 0 : next.orElse(now) - now);
         }
 
         OptionalLong receive() {
@@ -118,6 +127,10 @@ class ChannelTimerModelTest {
                 eagerTicker.runTo(clock.nanoTime());
                 assertThat(timer.isPending()).isEqualTo(eagerTimer.isPending());
                 assertThat(ticker.isPending()).isEqualTo(eagerTicker.isPending());
+                assertThat(timer.deadline()).isEqualTo(eagerTimer.deadline());
+                assertThat(ticker.deadline()).isEqualTo(eagerTicker.deadline());
+                assertThat(timer.remaining()).isEqualTo(eagerTimer.remaining(clock.nanoTime()));
+                assertThat(ticker.remaining()).isEqualTo(eagerTicker.remaining(clock.nanoTime()));
             }
         }
     }

@@ -1,19 +1,18 @@
 package io.nanowheel.examples;
 
 import io.nanowheel.Channel;
-import io.nanowheel.ChannelTimer;
-import io.nanowheel.Select;
+import io.nanowheel.SelectLoop;
 import io.nanowheel.Timers;
 import java.time.Duration;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
-/** A consumer that waits for data or a timeout, with one timer that it resets each round and never drains. */
+/** A consumer that waits for data or a timeout, which starts afresh in each round, until the channel is closed. */
 public final class ProducerConsumer {
     private static final int ITEMS = 3;
 
     private final Timers timers;
-    private final Channel<Integer> items = new Channel<>(1);
-    private boolean finished;
+    private final Channel<Integer> items = new Channel<>(0);
 
     private ProducerConsumer(Timers timers) {
         this.timers = timers;
@@ -46,13 +45,9 @@ public final class ProducerConsumer {
     }
 
     private void consume(Duration timeout, Consumer<String> out) throws InterruptedException {
-        ChannelTimer idle = timers.newTimer(timeout);
-        Select select = new Select()
-                .onReceive(items, item -> out.accept("item " + item), () -> finished = true)
-                .onTimer(idle.channel(), due -> out.accept("timeout"));
-        while (!finished) {
-            idle.reset(timeout);
-            select.run();
-        }
+        SelectLoop<@Nullable Void> loop = new SelectLoop<>();
+        loop.onReceive(items, item -> out.accept("item " + item), () -> loop.exit(null))
+                .onTimeout(timers, timeout, () -> out.accept("timeout"))
+                .run();
     }
 }

@@ -1,123 +1,52 @@
 package io.nanowheel.internal.channel;
 
-import io.nanowheel.internal.engine.Waiter;
-import io.nanowheel.internal.engine.Waiters;
+import io.nanowheel.SelectLoop;
 import io.nanowheel.internal.support.Nanos;
-import java.util.function.Consumer;
-import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** One case of a select. It takes a value first, and hands it to its action once the select has stopped waiting. */
+/**
+ * One thing that a {@link Choice} may do: a send, a receive or a timeout. It keeps its outcome, which the choosing thread
+ * reads once it has left every queue.
+ */
 abstract class Case {
-    final Source source;
-    final Waiters.Link link;
+    final Choice choice;
 
-    private Case(Source source, Waiter waiter) {
-        this.source = source;
-        link = new Waiters.Link(waiter);
+    /** What a select runs when this case is chosen. */
+    SelectLoop.Action action = () -> {};
+
+    /** The links of the {@link CaseQueue} that it is in, or of the {@link Spares}. */
+    @Nullable
+    Case previous, next;
+
+    Case(Choice choice) {
+        this.choice = choice;
     }
 
-    abstract boolean tryTake();
-
-    abstract void act();
-
-    /** Whether it can never be chosen again. */
-    boolean isSpent() {
-        return false;
+    /** Whether it takes part in this run. The methods below are called only if it does. */
+    boolean isEnabled() {
+        return true;
     }
 
+    /** Does its work if that needs no waiting. None of the choice's cases is queued meanwhile. */
+    abstract boolean tryNow();
+
+    /** Counts whatever may have made {@link #tryNow} succeed, other than the passing of time. */
+    abstract int changes();
+
+    /** Called once in each run that has to wait, before it first queues. */
+    void beginWait() {}
+
+    /** Starts to wait where other threads can choose it, or returns false if {@link #tryNow} is worth another try. */
+    abstract boolean enqueue();
+
+    /** Stops waiting, if it is. Afterwards, what the thread that chose it wrote is visible. */
+    abstract void dequeue();
+
+    /** When its thread must wake to call {@link #expire}. It throws if the clock's engine has been closed. */
     long deadline() {
         return Nanos.NEVER;
     }
 
-    void listen() {
-        source.receivers.add(link);
-    }
-
-    void stopListening() {
-        source.receivers.remove(link);
-        source.passOn();
-    }
-
-    static final class Receive<T> extends Case {
-        private final Buffer<T> buffer;
-        private final Consumer<? super T> action;
-        private final @Nullable Runnable onClosed;
-        private @Nullable T taken;
-        private boolean spent;
-
-        Receive(Waiter waiter, Buffer<T> buffer, Consumer<? super T> action, @Nullable Runnable onClosed) {
-            super(buffer, waiter);
-            this.buffer = buffer;
-            this.action = action;
-            this.onClosed = onClosed;
-        }
-
-        @Override
-        boolean tryTake() {
-            taken = buffer.tryReceive();
-            return taken != null || (!spent && buffer.isDrained());
-        }
-
-        @Override
-        void act() {
-            T value = taken;
-            taken = null;
-            if (value != null) {
-                action.accept(value);
-            } else if (onClosed != null) {
-                spent = true;
-                onClosed.run();
-            } else {
-                throw new IllegalStateException("a channel is closed and empty, and its case has no action for that");
-            }
-        }
-
-        @Override
-        boolean isSpent() {
-            return spent;
-        }
-    }
-
-    static final class Timeout extends Case {
-        private final LazyTimer timer;
-        private final LongConsumer action;
-        private final Waiters.Link engineLink;
-        private long taken;
-
-        Timeout(Waiter waiter, LazyTimer timer, LongConsumer action) {
-            super(timer, waiter);
-            this.timer = timer;
-            this.action = action;
-            engineLink = new Waiters.Link(waiter);
-        }
-
-        @Override
-        boolean tryTake() {
-            taken = timer.take();
-            return taken != LazyTimer.NOTHING;
-        }
-
-        @Override
-        void act() {
-            action.accept(taken);
-        }
-
-        @Override
-        long deadline() {
-            return timer.deadline();
-        }
-
-        @Override
-        void listen() {
-            super.listen();
-            timer.engine.waiters().add(engineLink);
-        }
-
-        @Override
-        void stopListening() {
-            super.stopListening();
-            timer.engine.waiters().remove(engineLink);
-        }
-    }
+    /** Chooses this case if its deadline has passed. */
+    void expire() {}
 }

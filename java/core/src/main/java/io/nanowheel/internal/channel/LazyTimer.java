@@ -3,16 +3,22 @@ package io.nanowheel.internal.channel;
 import io.nanowheel.internal.engine.Engine;
 import io.nanowheel.internal.engine.Waiter;
 import io.nanowheel.internal.support.Nanos;
+import java.time.Duration;
 
 /**
  * A channel timer or ticker. It is only a deadline that receivers compare with the clock, so there is no stored value to
  * go stale, and the engine holds no reference to it.
+ *
+ * <p>Of the receivers that wait, only the oldest watches the clock. The others sleep until it leaves, when the next is
+ * woken to take over. So a tick costs the same however many wait, and they get their ticks in turn.
  */
-public final class LazyTimer extends Source {
+public final class LazyTimer {
     /** From {@link #take}: no value is due at never. */
     public static final long NOTHING = Nanos.NEVER;
 
     final Engine engine;
+    private final CaseQueue<TimerCase> receivers = new CaseQueue<>();
+    private final Spares<TimerCase> spares = new Spares<>();
     private long deadline = Nanos.NEVER;
     private long period;
     private boolean pending;
@@ -36,16 +42,13 @@ public final class LazyTimer extends Source {
         return set(false, Nanos.NEVER, 0) && !engine.isClosed();
     }
 
-    private boolean set(boolean armed, long first, long newPeriod) {
-        boolean wasPending;
-        synchronized (this) {
-            wasPending = pending;
-            pending = armed;
-            deadline = first;
-            period = newPeriod;
-            changes++;
-        }
-        receivers.signalAll();
+    private synchronized boolean set(boolean armed, long first, long newPeriod) {
+        boolean wasPending = pending;
+        pending = armed;
+        deadline = first;
+        period = newPeriod;
+        changes++;
+        wakeWatcher();
         return wasPending;
     }
 
@@ -53,14 +56,46 @@ public final class LazyTimer extends Source {
         return pending && !engine.isClosed();
     }
 
-    /** Takes the due time of the value that is ready, or returns {@link #NOTHING}. */
+    public synchronized long deadline() {
+        return isPending() ? deadline : Nanos.NEVER;
+    }
+
+    public synchronized Duration remaining() {
+        return isPending() ? Duration.ofNanos(Nanos.until(engine.now(), deadline)) : Duration.ZERO;
+    }
+
+    /** Takes the due time of the value that is ready, or returns {@link #NOTHING}. Those who wait are served first. */
     public synchronized long take() {
         engine.requireOpen();
         long now = engine.now();
-        long due = deadline;
-        if (due > now || due == Nanos.NEVER) {
-            return NOTHING;
+        return isDue(now) && !handOver(now) ? consume(now) : NOTHING;
+    }
+
+    /** Gives a value that is due to the oldest receiver that still waits. */
+    synchronized void deliver() {
+        long now = engine.now();
+        if (isDue(now)) {
+            handOver(now);
         }
+    }
+
+    private boolean isDue(long now) {
+        return deadline <= now && deadline != Nanos.NEVER;
+    }
+
+    private boolean handOver(long now) {
+        TimerCase receiver = receivers.chooseFirst();
+        if (receiver == null) {
+            return false;
+        }
+        receiver.due = consume(now);
+        receiver.choice.waiter.signal();
+        passWatchOn();
+        return true;
+    }
+
+    private long consume(long now) {
+        long due = deadline;
         pending = period > 0;
         deadline = pending ? Nanos.after(due + Nanos.periodsBetween(due, now, period) * period, period) : Nanos.NEVER;
         return due;
@@ -72,17 +107,52 @@ public final class LazyTimer extends Source {
         if (due != NOTHING) {
             return due;
         }
-        Waiter waiter = engine.waiters().join();
-        receivers.add(waiter.spareLink);
-        try {
-            for (waiter.prepare(); (due = take()) == NOTHING; waiter.prepare()) {
-                waiter.await(engine, deadline());
-            }
-            return due;
-        } finally {
-            receivers.remove(waiter.spareLink);
-            engine.waiters().leave(waiter);
+        TimerCase receiver = spares.take();
+        if (receiver == null) {
+            Choice choice = new Choice();
+            receiver = choice.add(new TimerCase(choice, this));
         }
+        try {
+            receiver.choice.await(Nanos.NEVER);
+            return receiver.due;
+        } finally {
+            spares.give(receiver);
+        }
+    }
+
+    synchronized void enqueue(TimerCase receiver) {
+        receivers.add(receiver);
+    }
+
+    synchronized void dequeue(TimerCase receiver) {
+        boolean watched = receivers.isFirst(receiver);
+        receivers.remove(receiver);
+        if (watched) {
+            passWatchOn();
+        }
+    }
+
+    /** When a waiting receiver must wake by itself: never, unless it is the one that watches the clock. */
+    synchronized long deadlineFor(TimerCase receiver) {
+        engine.requireOpen();
+        return receivers.isFirst(receiver) ? deadline : Nanos.NEVER;
+    }
+
+    private void passWatchOn() {
+        if (deadline != Nanos.NEVER) {
+            wakeWatcher();
+        }
+    }
+
+    private void wakeWatcher() {
+        TimerCase watcher = receivers.first();
+        if (watcher != null) {
+            watcher.choice.waiter.signal();
+        }
+    }
+
+    synchronized int changes() {
+        return changes;
     }
 
     /** A receive from a timer that nobody else can see, without making one. */
@@ -104,14 +174,5 @@ public final class LazyTimer extends Source {
     private static boolean hasPassed(Engine engine, long deadline) {
         engine.requireOpen();
         return engine.now() >= deadline && deadline != Nanos.NEVER;
-    }
-
-    synchronized long deadline() {
-        return deadline;
-    }
-
-    @Override
-    synchronized int changes() {
-        return changes;
     }
 }

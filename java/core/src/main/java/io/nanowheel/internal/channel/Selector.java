@@ -1,42 +1,73 @@
 package io.nanowheel.internal.channel;
 
+import static java.util.Objects.requireNonNull;
+
+import io.nanowheel.SelectLoop.Action;
+import io.nanowheel.SelectLoop.TimeAction;
+import io.nanowheel.SelectLoop.ValueAction;
 import io.nanowheel.internal.engine.Engine;
 import io.nanowheel.internal.engine.Waiter;
 import io.nanowheel.internal.support.Nanos;
-import java.util.Arrays;
-import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Consumer;
-import java.util.function.LongConsumer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A select. Only the selecting thread takes values, so none is ever handed to a case that lost. */
+/** A select: a {@link Choice} whose cases have actions, and the guard that keeps it to one thread at a time. */
 public final class Selector {
-    private final Waiter waiter = new Waiter();
-    private final AtomicBoolean inUse = new AtomicBoolean();
-    private Case[] cases = {};
+    private final Choice choice = new Choice();
+    private final AtomicReference<@Nullable Thread> user = new AtomicReference<>();
 
-    /** The first timer's engine, on which the waiter times every wait. */
-    private @Nullable Engine clock;
+    /** The send cases, in the order in which they were added, which is the order in which their values are asked for. */
+    private final List<Offer<?>> offers = new ArrayList<>();
 
-    private @Nullable Runnable otherwise;
+    private @Nullable Action otherwise;
 
-    public <T> void addReceive(Buffer<T> buffer, Consumer<? super T> action, @Nullable Runnable onClosed) {
-        change(() -> add(new Case.Receive<>(waiter, buffer, action, onClosed)));
+    private record Offer<T>(SendCase<T> sender, Supplier<? extends @Nullable T> supplier) {
+        void fill() {
+            sender.value = supplier.get();
+        }
     }
 
-    public void addTimer(LazyTimer timer, LongConsumer action) {
-        change(() -> {
-            if (clock == null) {
-                clock = timer.engine;
-            } else if (!clock.sharesClockWith(timer.engine)) {
-                throw new IllegalArgumentException("the timers of one select must be on the same clock");
+    public <T> void addReceive(Buffer<T> buffer, ValueAction<? super T> action, @Nullable Action onClosed) {
+        ReceiveCase<T> receiver = new ReceiveCase<>(choice, buffer);
+        change(() -> add(receiver, () -> {
+            T value = receiver.take();
+            if (value != null) {
+                action.accept(value);
+            } else if (onClosed != null) {
+                receiver.spent = true;
+                onClosed.run();
+            } else {
+                throw new IllegalStateException("a channel is closed and empty, and its case has no action for that");
             }
-            add(new Case.Timeout(waiter, timer, action));
+        }));
+    }
+
+    public <T> void addSend(Buffer<T> buffer, Supplier<? extends @Nullable T> value, Action action) {
+        SendCase<T> sender = new SendCase<>(choice, buffer);
+        change(() -> {
+            add(sender, () -> {
+                sender.requireSent();
+                action.run();
+            });
+            offers.add(new Offer<>(sender, value));
         });
     }
 
-    public void setDefault(Runnable action) {
+    public void addTimer(LazyTimer timer, TimeAction action) {
+        change(() -> {
+            TimerCase receiver = new TimerCase(choice, timer);
+            add(receiver, () -> action.accept(receiver.due));
+        });
+    }
+
+    public void addTimeout(Engine engine, long nanos, Action action) {
+        change(() -> add(new TimeoutCase(choice, engine, nanos), action));
+    }
+
+    public void setDefault(Action action) {
         change(() -> {
             if (otherwise != null) {
                 throw new IllegalStateException("a select has at most one default");
@@ -45,9 +76,9 @@ public final class Selector {
         });
     }
 
-    private void add(Case added) {
-        cases = Arrays.copyOf(cases, cases.length + 1);
-        cases[cases.length - 1] = added;
+    private void add(Case added, Action action) {
+        added.action = action;
+        choice.add(added);
     }
 
     private void change(Runnable edit) {
@@ -55,106 +86,47 @@ public final class Selector {
         try {
             edit.run();
         } finally {
-            inUse.set(false);
+            leave();
         }
     }
 
-    /** A second thread would corrupt the lists that other receivers share. */
-    private void enter() {
-        if (inUse.getAndSet(true)) {
+    /** Keeps other threads out, which would corrupt the queues that other senders and receivers share. */
+    public void enter() {
+        if (!user.compareAndSet(null, Thread.currentThread())) {
             throw new IllegalStateException(
                     "this select is running: it cannot be shared, changed or run by its own action");
         }
     }
 
-    public void run() throws InterruptedException {
+    public void leave() {
+        user.set(null);
+    }
+
+    public boolean isRunByCurrentThread() {
+        return Thread.currentThread().equals(user.get());
+    }
+
+    /** Runs one case, between {@link #enter} and {@link #leave}. */
+    public void runOne() throws InterruptedException {
         Waiter.throwIfInterrupted();
-        enter();
         try {
-            Case chosen = otherwise == null ? takeOrWait() : takeNow();
-            if (chosen != null) {
-                chosen.act();
-            } else if (otherwise != null) {
-                otherwise.run();
+            for (int i = 0; i < offers.size(); i++) {
+                offers.get(i).fill();
             }
+            choose().run();
         } finally {
-            inUse.set(false);
-        }
-    }
-
-    /** Tries the cases in random order. */
-    private @Nullable Case take() {
-        for (int i = 0; i < cases.length; i++) {
-            int pick = ThreadLocalRandom.current().nextInt(i, cases.length);
-            Case tried = cases[pick];
-            cases[pick] = cases[i];
-            cases[i] = tried;
-            if (tried.tryTake()) {
-                return tried;
-            }
-        }
-        return null;
-    }
-
-    /** Gives up only after a pass in which nothing was sent: then there was a moment when no case was ready. */
-    private @Nullable Case takeNow() {
-        while (true) {
-            int before = changes();
-            Case chosen = take();
-            if (chosen != null || changes() == before) {
-                return chosen;
+            for (int i = 0; i < offers.size(); i++) {
+                offers.get(i).sender.value = null;
             }
         }
     }
 
-    private int changes() {
-        int sum = 0;
-        for (Case each : cases) {
-            sum += each.source.changes();
+    private Action choose() throws InterruptedException {
+        if (otherwise != null) {
+            Case chosen = choice.tryAllAtOnce();
+            return chosen == null ? otherwise : chosen.action;
         }
-        return sum;
-    }
-
-    private Case takeOrWait() throws InterruptedException {
-        Case chosen = take();
-        if (chosen != null) {
-            return chosen;
-        }
-        requireLiveCase();
-        for (Case each : cases) {
-            each.listen();
-        }
-        try {
-            for (waiter.prepare(); (chosen = take()) == null; waiter.prepare()) {
-                await();
-            }
-            return chosen;
-        } finally {
-            for (Case each : cases) {
-                each.stopListening();
-            }
-            waiter.release();
-        }
-    }
-
-    private void requireLiveCase() {
-        for (Case each : cases) {
-            if (!each.isSpent()) {
-                return;
-            }
-        }
-        throw new IllegalStateException("this select would wait for ever: it has no case, or only closed channels");
-    }
-
-    private void await() throws InterruptedException {
-        if (clock == null) {
-            waiter.await();
-            return;
-        }
-        long deadline = Nanos.NEVER;
-        for (Case each : cases) {
-            deadline = Math.min(deadline, each.deadline());
-        }
-        waiter.await(clock, deadline);
+        Case chosen = choice.tryEach();
+        return requireNonNull(chosen == null ? choice.await(Nanos.NEVER) : chosen).action;
     }
 }

@@ -87,6 +87,15 @@ public final class Waiter {
         throwIfInterrupted();
     }
 
+    /**
+     * Waits for a signal, or for a time that may be {@link Nanos#NEVER}, with no engine. An interrupt ends the wait and
+     * stays set, so that other threads can see it until this one has left the queues that it waits in.
+     */
+    public void awaitNanos(long nanos) {
+        thread = Thread.currentThread();
+        park(nanos);
+    }
+
     /** Waits for a signal, or for a deadline on an engine's clock. The engine must be the same every time. */
     public void await(Engine on, long deadline) throws InterruptedException {
         thread = Thread.currentThread();
