@@ -58,6 +58,7 @@ nanowheel_link_shared(nanowheel_shared nanowheel.map)
 set_target_properties(nanowheel_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 
 if(NANOWHEEL_JDK)
+  include(cmake/fingerprint.cmake)
   file(GLOB glue CONFIGURE_DEPENDS jni/*.c)
   nanowheel_library(jni MODULE nanowheel-jni ${sources} ${glue})
   nanowheel_link_shared(nanowheel_jni jni/jni.map)

@@ -93,6 +93,7 @@
                     <argument>-B${native.build}</argument>
                     <argument>-DNANOWHEEL_JDK=${java.home}</argument>
                     <argument>-DNANOWHEEL_JNI_DIRECTORY=${native.resources}/linux-${os.arch}</argument>
+                    <argument>-DNANOWHEEL_FINGERPRINT_FILE=${native.resources}/fingerprint.txt</argument>
                     <argument>-DCMAKE_RULE_MESSAGES=OFF</argument>
                     <argument>--log-level=WARNING</argument>
                   </arguments>

@@ -21,6 +21,14 @@ class BackendChoiceTest extends Jvm {
     }
 
     @Test
+    void aLinuxArchitectureWithNoReleasedLibraryGetsThePortableEngine() throws Exception {
+        Run run = fire("-Dos.name=Linux", "-Dos.arch=s390x");
+
+        assertThat(run.lines()).endsWith(ON_PORTABLE);
+        assertThat(run.output()).contains("no native library for Linux on s390x");
+    }
+
+    @Test
     void thePortableEngineIsSilentWhenAskedFor() throws Exception {
         assertThat(fire("-Dnanowheel.backend=portable").lines()).containsExactly(ON_PORTABLE);
     }
@@ -28,7 +36,8 @@ class BackendChoiceTest extends Jvm {
     @Test
     void theNativeEngineIsAnErrorWhereThereIsNone() throws Exception {
         assertThat(fire(MAC, "-Dnanowheel.backend=native").failure())
-                .contains("UnsatisfiedLinkError", "none for Mac OS X", "-Dnanowheel.backend=portable");
+                .contains("UnsatisfiedLinkError", "none for Mac OS X", "-Dnanowheel.backend=portable")
+                .doesNotContain("Use a release jar");
     }
 
     @Test

@@ -1,10 +1,9 @@
 package io.nanowheel.loading;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.nanowheel.Timers;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
@@ -22,12 +21,8 @@ class InstalledLibraryTest extends Jvm {
 
     @BeforeEach
     void install() throws IOException {
-        library = scratch.resolve("libnanowheel-jni.so");
+        library = extract(LIBRARY, scratch.resolve("libnanowheel-jni.so"));
         property = "-Dnanowheel.library=" + library;
-        String resource = "internal/backend/linux-" + System.getProperty("os.arch") + "/libnanowheel-jni.so";
-        try (InputStream packed = Timers.class.getResourceAsStream(resource)) {
-            Files.copy(packed, library);
-        }
     }
 
     @Test
@@ -55,6 +50,22 @@ class InstalledLibraryTest extends Jvm {
     }
 
     @Test
+    void oneFromAnotherBuildIsRefusedWithThatRemedyAlone() throws Exception {
+        String own = Files.readString(extract(FINGERPRINT, scratch.resolve("fingerprint.txt")));
+        String bytes = Files.readString(library, ISO_8859_1);
+        Files.writeString(library, bytes.replace(own, "0".repeat(own.length())), ISO_8859_1);
+
+        assertThat(fire(property).failure())
+                .contains(library + " failed: it is from another build of Nanowheel", REMEDY)
+                .doesNotContain("noexec", "unset");
+    }
+
+    @Test
+    void itIsUsedOnAnArchitectureWithNoReleasedLibrary() throws Exception {
+        assertThat(fire(property, "-Dos.arch=s390x").lines()).containsExactly(ON_NATIVE);
+    }
+
+    @Test
     void someOtherLibraryIsRefusedAtOnce() throws Exception {
         Path other = Path.of(System.getProperty("java.home"), "lib", "libprefs.so");
 
@@ -66,7 +77,9 @@ class InstalledLibraryTest extends Jvm {
     void aSecondClassLoaderIsToldThatTheFileIsTaken() throws Exception {
         Run run = java(GRANTED, property, "-cp", PROBES, Redeploy.class.getName(), PROBES, CORE, HISTOGRAM);
 
-        assertThat(run.output()).contains(ON_NATIVE, "another classloader", "leave the property unset");
+        assertThat(run.output())
+                .contains(ON_NATIVE, "another classloader", "leave the property unset")
+                .doesNotContain(REMEDY);
     }
 
     @Test

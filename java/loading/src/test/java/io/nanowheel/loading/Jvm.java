@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.nanowheel.Timers;
 import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,6 +27,9 @@ abstract class Jvm {
     static final String FIRST = "first.timers.loading.Fire";
     static final String SECOND = "second.timers.loading.Fire";
     static final String GRANTED = "--enable-native-access=ALL-UNNAMED";
+    static final String FINGERPRINT = "/io/nanowheel/internal/backend/fingerprint.txt";
+    static final String LIBRARY =
+            "/io/nanowheel/internal/backend/linux-" + System.getProperty("os.arch") + "/libnanowheel-jni.so";
     static final String ON_NATIVE = "io.nanowheel.Timers fired on native";
     static final String ON_PORTABLE = "io.nanowheel.Timers fired on portable";
 
@@ -87,6 +91,14 @@ abstract class Jvm {
         } finally {
             child.destroyForcibly();
         }
+    }
+
+    /** Copies a resource out of Nanowheel's jar. */
+    static Path extract(String resource, Path file) throws IOException {
+        try (InputStream packed = Timers.class.getResourceAsStream(resource)) {
+            Files.copy(packed, file);
+        }
+        return file;
     }
 
     static String path(String... jars) {

@@ -4,9 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
+import org.assertj.core.api.ThrowingConsumer;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -63,9 +67,50 @@ class UnpackingTest extends Jvm {
     }
 
     @Test
-    void anArchitectureThatTheJarLacksIsAnErrorAndNoFallback() throws Exception {
-        assertThat(fire("-Dos.arch=s390x").failure())
-                .contains("UnsatisfiedLinkError", "none for Linux on s390x", "-Dnanowheel.backend=portable");
+    void aReleasedArchitectureThatTheJarLacksIsAnErrorAndNoFallback() throws Exception {
+        assertThat(fireWithChangedJar(LIBRARY, Files::delete).failure())
+                .contains(
+                        "UnsatisfiedLinkError",
+                        "none for Linux on",
+                        "Use a release jar",
+                        "-Dnanowheel.backend=portable");
+    }
+
+    @Test
+    void aJarWithTheLibraryOfAnotherBuildIsBlamedAndTheDirectoryIsNot() throws Exception {
+        assertThat(fireWithChangedJar(FINGERPRINT, entry -> Files.writeString(entry, "0"))
+                        .failure())
+                .contains("from another build of Nanowheel", "Use a release jar")
+                .doesNotContain("tmpdir", "noexec");
+    }
+
+    @Test
+    void aJarThatHasLostItsFingerprintSaysSo() throws Exception {
+        assertThat(fireWithChangedJar(FINGERPRINT, Files::delete).failure())
+                .contains("lacks the fingerprint.txt", "Use a release jar");
+    }
+
+    @Test
+    void anInstalledLibraryOnANoexecFileSystemIsToBeMoved() throws Exception {
+        Path packed = scratch.resolve("packed.so");
+        extract(LIBRARY, packed);
+        Path installed = mount("noexec").resolve("installed.so");
+        String script = "cp \"$0\" \"$1\"; file=$1; shift; \"$@\"; status=$?; rm \"$file\"; exit $status";
+        wrapper = Stream.concat(
+                        wrapper.stream(), Stream.of("sh", "-c", script, packed.toString(), installed.toString()))
+                .toList();
+
+        assertThat(fire("-Dnanowheel.library=" + installed).failure())
+                .contains("Move it to a file system that is not mounted noexec")
+                .doesNotContain("Point", "unset");
+    }
+
+    private Run fireWithChangedJar(String resource, ThrowingConsumer<Path> change) throws Exception {
+        Path jar = Files.copy(Path.of(CORE), scratch.resolve("changed.jar"));
+        try (FileSystem entries = FileSystems.newFileSystem(jar)) {
+            change.accept(entries.getPath(resource));
+        }
+        return java(GRANTED, "-cp", path(PROBES, jar.toString(), HISTOGRAM), FIRE);
     }
 
     /** Gives the child a file system of its own, in a private mount namespace, and has it list what is left there. */

@@ -23,15 +23,15 @@ public enum Backends {
             return choice;
         }
         String forced = System.getProperty("nanowheel.backend");
-        String system = System.getProperty("os.name");
-        choice = forced != null ? named(forced) : system.equals("Linux") ? NATIVE : PORTABLE;
+        choice = forced != null ? named(forced) : NativeLoader.isExpected() ? NATIVE : PORTABLE;
         if (choice == NATIVE) {
             NativeLoader.load();
         }
         chosen = choice;
         // Only now, since a log handler may use timers itself.
         if (choice == PORTABLE && forced == null) {
-            String warning = "Nanowheel has no native library for " + system + " and uses its portable engine, which is"
+            String warning = "Nanowheel has no native library for " + NativeLoader.platform()
+                    + " and uses its portable engine, which is"
                     + " slower and less precise. -Dnanowheel.backend=portable chooses it without this warning.";
             log().log(Level.WARNING, warning);
         }
