@@ -1,6 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
-         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd"
+         child.project.url.inherit.append.path="false">
   <modelVersion>4.0.0</modelVersion>
 
   <groupId>io.nanowheel</groupId>
@@ -9,6 +10,8 @@
   <packaging>pom</packaging>
   <name>Nanowheel parent</name>
   <description>Go's timers and a pooled defer for Java, on a C core</description>
+  <!-- A release is given release.url and release.developer on the command line. -->
+  <url>${release.url}</url>
 
   <licenses>
     <license>
@@ -16,6 +19,19 @@
       <url>https://www.apache.org/licenses/LICENSE-2.0</url>
     </license>
   </licenses>
+
+  <developers>
+    <developer>
+      <name>${release.developer}</name>
+    </developer>
+  </developers>
+
+  <scm child.scm.connection.inherit.append.path="false" child.scm.developerConnection.inherit.append.path="false"
+       child.scm.url.inherit.append.path="false">
+    <connection>scm:git:${release.url}</connection>
+    <developerConnection>scm:git:${release.url}</developerConnection>
+    <url>${release.url}</url>
+  </scm>
 
   <modules>
     <module>java/core</module>
@@ -38,6 +54,7 @@
     <maven.deploy.skip>${maven.install.skip}</maven.deploy.skip>
     <maven.javadoc.skip>${maven.install.skip}</maven.javadoc.skip>
     <maven.source.skip>${maven.install.skip}</maven.source.skip>
+    <gpg.skip>${maven.install.skip}</gpg.skip>
     <argLine/>
     <hdrhistogram.version>2.2.2</hdrhistogram.version>
     <netty.version>4.2.21.Final</netty.version>
@@ -166,11 +183,67 @@
       </properties>
     </profile>
 
-    <!-- Sources and Javadoc jars. The modules with a native library add both architectures. -->
+    <!-- What Maven Central requires: complete POMs, sources, Javadoc and signatures.
+         The modules with a native library add both architectures. -->
     <profile>
       <id>release</id>
       <build>
         <plugins>
+          <plugin>
+            <artifactId>maven-enforcer-plugin</artifactId>
+            <version>3.6.3</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>enforce</goal>
+                </goals>
+                <configuration>
+                  <rules>
+                    <requireProperty>
+                      <property>release.url</property>
+                      <message>A release needs -Drelease.url, the https address of its Git repository.</message>
+                      <regex>https://\S+</regex>
+                    </requireProperty>
+                    <requireProperty>
+                      <property>release.developer</property>
+                      <message>A release needs -Drelease.developer, the name of its developer.</message>
+                      <regex>\S.*</regex>
+                    </requireProperty>
+                  </rules>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <!-- Maven publishes a POM as it is written. This publishes one with the properties filled in. -->
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>flatten-maven-plugin</artifactId>
+            <version>1.7.3</version>
+            <configuration>
+              <flattenMode>ossrh</flattenMode>
+              <updatePomFile>true</updatePomFile>
+              <outputDirectory>${project.build.directory}</outputDirectory>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>process-resources</phase>
+                <goals>
+                  <goal>flatten</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-gpg-plugin</artifactId>
+            <version>3.2.8</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>sign</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
           <plugin>
             <artifactId>maven-source-plugin</artifactId>
             <version>3.4.0</version>

@@ -12,6 +12,7 @@
 
   <artifactId>nanowheel-micrometer</artifactId>
   <name>Nanowheel Micrometer metrics</name>
+  <description>Publishes the figures of a Nanowheel engine as Micrometer meters</description>
 
   <dependencies>
     <dependency>

@@ -12,6 +12,7 @@
 
   <artifactId>nanowheel-netty</artifactId>
   <name>Nanowheel Netty adapter</name>
+  <description>Netty's Timer interface on Nanowheel</description>
 
   <properties>
     <netty41.version>4.1.141.Final</netty41.version>
