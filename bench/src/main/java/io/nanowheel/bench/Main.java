@@ -2,9 +2,11 @@ package io.nanowheel.bench;
 
 import io.nanowheel.bench.doctor.DoctorCommand;
 import io.nanowheel.bench.soak.SoakCommand;
+import io.nanowheel.bench.trial.Contender;
 import io.nanowheel.bench.trial.Units;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -19,6 +21,7 @@ import picocli.CommandLine.ScopeType;
             Commands.Overview.class,
             Commands.Latency.class,
             Commands.Throughput.class,
+            Commands.Pressure.class,
             Commands.All.class,
             DoctorCommand.class,
             SoakCommand.class,
@@ -34,12 +37,19 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] args) {
-        System.exit(commandLine().execute(args.length == 0 ? new String[] {"overview"} : args));
+        System.exit(commandLine().execute(withCommand(args)));
+    }
+
+    /** Options with no command before them belong to the overview, unless they ask for help. */
+    static String[] withCommand(String... args) {
+        boolean bare = args.length == 0 || (args[0].startsWith("-") && !args[0].matches("-h|--help"));
+        return bare ? Stream.concat(Stream.of("overview"), Stream.of(args)).toArray(String[]::new) : args;
     }
 
     static CommandLine commandLine() {
         return new CommandLine(new Main())
                 .registerConverter(Duration.class, Units::duration)
+                .registerConverter(Contender.class, Contender::named)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setUsageHelpAutoWidth(true)
                 .setParameterExceptionHandler((failure, args) -> refuse(failure.getCommandLine(), failure.getMessage()))

@@ -2,7 +2,6 @@ package io.nanowheel.bench;
 
 import io.nanowheel.bench.report.Machine;
 import io.nanowheel.bench.report.Report;
-import io.nanowheel.bench.report.Table;
 import io.nanowheel.bench.trial.Case;
 import io.nanowheel.bench.trial.Comparison;
 import io.nanowheel.bench.trial.Contender;
@@ -53,7 +52,10 @@ final class Runs {
     @Nullable
     Path out;
 
-    /** Runs the cases, prints their tables and writes the report. Returns 1 if a contender of ours failed. */
+    @Option(names = "--targets", description = "Also judges the results against the project's own speed targets.")
+    boolean targets;
+
+    /** Runs the cases, prints what they showed and writes the report. Returns 1 if a contender of ours failed. */
     int run(List<Case> planned) throws IOException, InterruptedException {
         List<Case> cases = choose(planned);
         Instant started = Instant.now().truncatedTo(ChronoUnit.SECONDS);
@@ -76,15 +78,12 @@ final class Runs {
 
         PrintWriter terminal = command.commandLine().getOut();
         List<Comparison> comparisons = new ArrayList<>();
+        Report report = new Report(facts, comparisons, targets);
         for (Case work : cases) {
-            Comparison comparison = compare(work, directory, (comparisons.size() + 1) + "/" + cases.size());
-            comparisons.add(comparison);
-            terminal.println(Table.of(comparison).text());
+            comparisons.add(compare(work, directory, (comparisons.size() + 1) + "/" + cases.size()));
+            report.writeJson(directory); // so that a run that is cut short keeps its figures
         }
-        Report report = new Report(facts, comparisons);
-        if (!report.measuredTargets().isEmpty()) {
-            terminal.println(Table.of(report.measuredTargets()).text());
-        }
+        terminal.println(report.text());
         terminal.println("\nReport: " + report.write(directory).toAbsolutePath());
         return comparisons.stream()
                         .flatMap(comparison -> comparison.results().stream())
@@ -100,9 +99,7 @@ final class Runs {
                     planned.stream().anyMatch(work -> work.contenders.contains(contender)),
                     contender + " takes part in none of the chosen cases");
         }
-        if (!only.isEmpty()) {
-            planned.forEach(work -> work.contenders.retainAll(only));
-        }
+        planned.forEach(work -> work.choose(only));
         return planned.stream().filter(work -> !work.contenders.isEmpty()).toList();
     }
 

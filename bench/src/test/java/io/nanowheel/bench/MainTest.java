@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
+import io.nanowheel.bench.trial.Contender;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
@@ -29,8 +30,8 @@ class MainTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            latency --rate 0                    | --rate must be from 1 to 100k
-            latency -s tick --rate 0            | --rate must be from 1 to 100k
+            latency --rate 0                    | --rate must be from 1 to 1M
+            latency -s tick --rate 0            | --rate must be from 1 to 1M
             latency --rate fast                 | is not a count
             latency --rate 100k --duration 600s | at most 10M samples
             latency --duration 5                | is not a time
@@ -42,14 +43,31 @@ class MainTest {
             latency -c cron                     | cron
             latency -s sleep -c netty           | netty takes part in none
             throughput -n 5                     | --pending must be at least 100
-            throughput -t 0                     | --threads must be from 1 to 64
+            throughput -t 0                     | --threads must be from 1 to 256
             throughput -w lifo                  | lifo
             throughput --fast                   | --fast
+            throughput -w fifo -n 100 -t 200    | --pending must be at least --threads
+            pressure -l nap                     | nap
+            pressure -n 5                       | --pending must be at least 100
             race                                | race
             """)
     void aBadOptionGetsOneLineThatNamesIt(String line, String message) {
         assertThat(run(line)).isEqualTo(2);
         assertThat(err.toString()).hasLineCount(1).startsWith("bench/run: ").contains(message);
+    }
+
+    @Test
+    void optionsWithNoCommandBelongToTheOverview() {
+        assertThat(Main.withCommand("--targets")).containsExactly("overview", "--targets");
+        assertThat(Main.withCommand("--help")).containsExactly("--help");
+        assertThat(Main.withCommand("all", "--quick")).containsExactly("all", "--quick");
+    }
+
+    @Test
+    void everyContenderAnswersToItsNameAndOneToItsFormerName() {
+        assertThat(Contender.values()).allMatch(each -> Contender.named(each.toString()) == each);
+        assertThat(Contender.named("STPE_2")).isEqualTo(Contender.STPE_2);
+        assertThat(Contender.named("floor")).isEqualTo(Contender.CLOCK_AND_WRITE);
     }
 
     @Test
@@ -74,13 +92,13 @@ class MainTest {
         assertThat(results.getAsJsonObject("nanowheel").get("early").getAsInt()).isZero();
         assertThat(results.getAsJsonObject("nanowheel").get("cpu_percent").getAsDouble())
                 .isPositive();
-        assertThat(out.toString()).contains("go skipped: no go on the PATH");
+        assertThat(out.toString()).contains("Go skipped: no go on the PATH");
     }
 
     @Test
     void aFailureOfOursIsShownWithItsCauseAndFailsTheRun() {
         assertThat(run("latency -c nanowheel -J-XX:+NoSuchFlag -o " + directory))
                 .isEqualTo(1);
-        assertThat(out.toString()).contains("nanowheel failed: Unrecognized VM option 'NoSuchFlag'");
+        assertThat(out.toString()).contains("Nanowheel failed: Unrecognized VM option 'NoSuchFlag'");
     }
 }

@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 
@@ -50,7 +49,7 @@ public final class Child {
     }
 
     public Contender contender() {
-        return Contender.valueOf(text("contender").toUpperCase(Locale.ROOT).replace('-', '_'));
+        return Contender.named(text("contender"));
     }
 
     public long[] schedule() throws IOException {

@@ -15,6 +15,7 @@ import static io.nanowheel.bench.trial.Contender.PARK_NANOS;
 import static io.nanowheel.bench.trial.Contender.PARK_SPIN;
 import static io.nanowheel.bench.trial.Contender.STPE;
 import static io.nanowheel.bench.trial.Contender.STPE_2;
+import static io.nanowheel.bench.trial.Contender.STPE_NO_SLACK;
 import static java.util.Objects.requireNonNullElse;
 
 import io.nanowheel.bench.trial.Case;
@@ -24,14 +25,18 @@ import io.nanowheel.bench.trial.Schedule;
 import io.nanowheel.bench.trial.Schedule.Arrivals;
 import io.nanowheel.bench.trial.Units;
 import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The options of {@code latency}, and the cases that they stand for. */
 public final class LatencyPlan {
+    public static final List<Integer> SWEPT_RATES = List.of(100, 1000, 10_000, 30_000, 100_000, 300_000, 1_000_000);
+
     private static final int MAX_SAMPLES = 10_000_000;
 
     /** An engine decides within this time of its last timer whether to retire its threads. */
@@ -45,19 +50,25 @@ public final class LatencyPlan {
             C_ENGINE,
             C_NO_SPIN,
             STPE,
+            STPE_NO_SLACK,
             FORKJOIN,
             NETTY,
             KAFKA,
             GO,
             PARK_SPIN,
             AGRONA_SPIN);
+    private static final List<Contender> TICKING = List.of(NANOWHEEL, STPE, STPE_NO_SLACK, FORKJOIN);
     private static final List<Contender> LOADED = List.of(NANOWHEEL, STPE, FORKJOIN, NETTY, KAFKA, GO);
     private static final List<Contender> ON_JVM = List.of(NANOWHEEL, STPE, FORKJOIN, NETTY, KAFKA);
 
     public enum Scenario {
         PLAIN,
+        SWEEP,
         TICK,
+        ROOMS,
+        COLD,
         SLEEP,
+        VIRTUAL_SLEEP,
         HEARTBEATS,
         BLOCKED,
         GC,
@@ -128,10 +139,10 @@ public final class LatencyPlan {
         boolean loadable = scenarios.contains(Scenario.PLAIN) || scenarios.contains(Scenario.HEARTBEATS);
         Units.require(loadable || resets == null, "--resets applies only to plain and heartbeats");
         Units.require(loadable || pending == null, "--pending applies only to plain and heartbeats");
-        return scenarios.stream()
-                .distinct()
-                .flatMap(scenario -> cases(scenario, rates).stream())
-                .toList();
+        // The sweep and plain may both ask for a rate, which then runs once.
+        Map<String, Case> byId = new LinkedHashMap<>();
+        scenarios.forEach(scenario -> cases(scenario, rates).forEach(work -> byId.putIfAbsent(work.id, work)));
+        return List.copyOf(byId.values());
     }
 
     public List<Case> cases(Scenario scenario, List<Integer> atRates) {
@@ -141,6 +152,11 @@ public final class LatencyPlan {
             case HEARTBEATS ->
                 each.map(rate ->
                         plain(rate, requireNonNullElse(pending, 1_000_000), requireNonNullElse(resets, 200_000)));
+            case SWEEP ->
+                SWEPT_RATES.stream().map(rate -> plain(rate, 0, 0).usually(List.of(NANOWHEEL, STPE, NETTY, PARK_SPIN)));
+            case ROOMS -> Stream.of(rooms());
+            case COLD -> Stream.of(coldTicker(), firstHundred());
+            case VIRTUAL_SLEEP -> Stream.of(virtualSleep());
             case TICK -> each.map(this::tick);
             case GC -> each.flatMap(rate -> Stream.of(collected(rate, "G1"), collected(rate, "Z")));
             case BLOCKED -> Stream.of(blocked());
@@ -184,14 +200,46 @@ public final class LatencyPlan {
     private Case tick(int rate) {
         check(rate, measured());
         String title = "Lateness of a ticker at " + Units.text(rate) + " ticks a second";
-        return new Case(
-                        "tick-" + Units.text(rate),
-                        title,
-                        Lateness.class,
-                        Metric.P50_US,
-                        List.of(NANOWHEEL, STPE, FORKJOIN))
-                .on(Schedule.grid(rate, warmup, measured()))
-                .with("period", 1_000_000_000 / rate);
+        return ticking(
+                new Case("tick-" + Units.text(rate), title, Lateness.class, Metric.P50_US, TICKING),
+                rate,
+                warmup,
+                measured());
+    }
+
+    private Case rooms() {
+        String title = "Lateness of 500 rooms at 60 Hz, a scope each, with steps of 5us";
+        return rooms(new Case("rooms", title, Lateness.class, Metric.P50_US, TICKING), Duration.ofNanos(5000));
+    }
+
+    /** Five hundred rooms at 60 Hz, evenly spread over the period, each of which works for a step at every tick. */
+    public Case rooms(Case work, Duration step) {
+        int rooms = 500;
+        int rate = rooms * 60;
+        check(rate, measured());
+        return ticking(work, rate, warmup, measured()).with("rooms", rooms).with("step", step);
+    }
+
+    /** A longer run would be a warm one, so the case's name holds its length. */
+    private Case coldTicker() {
+        String length = Units.text(measured());
+        String title = "Lateness of a 128 Hz ticker in the first " + length + " of a fresh JVM";
+        return ticking(
+                new Case("cold-tick-" + length, title, Lateness.class, Metric.P50_US, TICKING),
+                128,
+                Duration.ZERO,
+                measured());
+    }
+
+    private Case firstHundred() {
+        String title = "Lateness of the first hundred timers of a fresh JVM, at 1k a second";
+        return new Case("cold-first-100", title, Lateness.class, Metric.P50_US, List.of(NANOWHEEL, STPE))
+                .on(Schedule.of(Arrivals.RANDOM, 1000, Duration.ZERO, Duration.ofMillis(100)))
+                .with("lanes", 100);
+    }
+
+    private static Case ticking(Case work, int rate, Duration unmeasured, Duration time) {
+        return work.on(Schedule.grid(rate, unmeasured, time)).with("period", 1_000_000_000 / rate);
     }
 
     private Case collected(int rate, String collector) {
@@ -217,6 +265,17 @@ public final class LatencyPlan {
         String id = "sleep-" + Units.text(nap) + (paced ? "-paced" : "-back-to-back");
         String title = "Overshoot of a " + Units.text(nap) + " sleep, "
                 + (paced ? "paced: within the spin budget" : "back to back");
+        return sleep(id, title, nap, paced);
+    }
+
+    private Case virtualSleep() {
+        String title = "Overshoot of a 1ms sleep on a virtual thread, paced";
+        return sleep("virtual-sleep-1ms", title, Duration.ofMillis(1), true)
+                .with("virtual", 1)
+                .needsJdk(21);
+    }
+
+    private Case sleep(String id, String title, Duration nap, boolean paced) {
         return timed(new Case(id, title, Sleep.class, Metric.P50_US, List.of(NANOWHEEL, PARK_NANOS)), warmup)
                 .with("nap", nap)
                 .with("rest", Duration.ofMillis(paced ? 2 : 0));
@@ -235,11 +294,11 @@ public final class LatencyPlan {
     /** Each timer is armed about a second ahead. */
     private Case probed(Case work, Arrivals spacing, int rate, Duration time) {
         check(rate, time);
-        return work.on(Schedule.of(spacing, rate, warmup, time)).with("lanes", Math.max(256, rate));
+        return work.on(Schedule.of(spacing, rate, warmup, time)).holding(rate).with("lanes", Math.max(256, rate));
     }
 
     private void check(int rate, Duration time) {
-        Units.require(rate >= 1 && rate <= 100_000, "--rate must be from 1 to 100k");
+        Units.require(rate >= 1 && rate <= 1_000_000, "--rate must be from 1 to 1M");
         Units.require(
                 rate * (warmup.plus(time).toMillis() / 1e3) <= MAX_SAMPLES,
                 "--rate times --duration must be at most 10M samples");

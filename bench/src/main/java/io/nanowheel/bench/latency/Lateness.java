@@ -11,6 +11,9 @@ import io.nanowheel.bench.trial.Metric;
 public final class Lateness implements Program {
     private static final long LEAD_NANOS = 100_000_000;
 
+    /** More time ahead of the first deadline for each timer that has to be armed by then. */
+    private static final long LEAD_NANOS_PER_LANE = 500;
+
     @Override
     public void run(Child child) throws Exception {
         Peer peer = Peer.open(child.contender());
@@ -25,9 +28,11 @@ public final class Lateness implements Program {
         Usage.now();
         System.gc();
 
-        long start = System.nanoTime() + LEAD_NANOS;
+        long start = System.nanoTime() + LEAD_NANOS + LEAD_NANOS_PER_LANE * child.count("lanes");
         long measuredFrom = start + (unmeasured == 0 ? 0 : schedule[unmeasured - 1]);
-        if (child.number("period") > 0) {
+        if (child.count("rooms") > 0) {
+            probe.tickRooms(peer, start, child.number("period"), child.count("rooms"), child.number("step"));
+        } else if (child.number("period") > 0) {
             probe.tick(peer, start, child.number("period"));
         } else {
             probe.arm(peer, start, child.count("lanes"));
@@ -49,6 +54,9 @@ public final class Lateness implements Program {
         }
         if (child.number("resets") > 0 || child.number("garbage") > 0) {
             used.reportCollections(child);
+        }
+        if (unmeasured == 0) {
+            child.report(Metric.FIRST_US, samples[0] / 1e3);
         }
         used.report(child, samples.length + resets);
         child.reportSamples(samples);

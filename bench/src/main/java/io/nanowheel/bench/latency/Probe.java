@@ -1,5 +1,6 @@
 package io.nanowheel.bench.latency;
 
+import io.nanowheel.bench.child.Park;
 import io.nanowheel.bench.peer.Peer;
 import io.nanowheel.bench.peer.Task;
 import java.util.Arrays;
@@ -38,6 +39,17 @@ final class Probe {
     /** Takes the samples from one ticker instead. The schedule must be the ticker's grid. */
     void tick(Peer peer, long start, long period) {
         peer.tick(start + offsets[0], period, new Lane(start, 0, 1));
+    }
+
+    /** Takes the samples from rooms that tick in turn, each in its own scope, and work for a step after each tick. */
+    void tickRooms(Peer peer, long start, long gap, int rooms, long step) {
+        for (int room = 0; room < Math.min(rooms, offsets.length); room++) {
+            Lane lane = new Lane(start, room, rooms);
+            peer.scope().tick(start + offsets[room], gap * rooms, () -> {
+                lane.run();
+                Park.spin(step);
+            });
+        }
     }
 
     /** Waits for every sample, and returns all but the first {@code unmeasured}. */

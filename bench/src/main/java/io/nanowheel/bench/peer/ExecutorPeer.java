@@ -3,23 +3,38 @@ package io.nanowheel.bench.peer;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.nanowheel.Timers;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.LongSupplier;
 
 record ExecutorPeer(ScheduledExecutorService executor, LongSupplier nativeMemory) implements Peer {
+    private static final AtomicInteger REHEARSALS_LEFT = new AtomicInteger(1000);
 
     static Peer on(Timers timers) {
         return new ExecutorPeer(
                 timers.newScheduledExecutor(), () -> timers.stats().nativeBytes());
     }
 
-    static Peer threadPool(int threads) {
-        ScheduledThreadPoolExecutor executor = new ScheduledThreadPoolExecutor(threads);
-        executor.setRemoveOnCancelPolicy(true);
-        executor.prestartAllCoreThreads();
-        return new ExecutorPeer(executor, () -> 0);
+    static Peer withoutSlack() {
+        ScheduledExecutorService executor = Peer.threadPool(1);
+        CompletableFuture.runAsync(ExecutorPeer::dropOwnSlack, executor).join();
+        return Peer.of(executor);
+    }
+
+    /** The kernel shows a thread's slack only under its id at the top of /proc, and not in its task directory. */
+    private static void dropOwnSlack() {
+        try {
+            Path id = Path.of("/proc/thread-self").toRealPath().getFileName();
+            Files.writeString(Path.of("/proc", id.toString(), "timerslack_ns"), "1");
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     @Override
@@ -35,7 +50,7 @@ record ExecutorPeer(ScheduledExecutorService executor, LongSupplier nativeMemory
     /** The time that the call takes shifts every tick, so it is first made warm. */
     @Override
     public void tick(long first, long period, Task task) {
-        for (int i = 0; i < 1000; i++) {
+        while (REHEARSALS_LEFT.getAndDecrement() > 0) {
             stop(periodic(first, period, Task.NOTHING));
         }
         var unused = periodic(first, period, task);

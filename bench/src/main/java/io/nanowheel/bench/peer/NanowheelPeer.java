@@ -5,13 +5,19 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import io.nanowheel.MissedTicks;
 import io.nanowheel.Precision;
 import io.nanowheel.Timer;
+import io.nanowheel.TimerFactory;
 import io.nanowheel.Timers;
 import java.util.function.LongConsumer;
 
-record NanowheelPeer(Timers timers) implements Peer {
+record NanowheelPeer(Timers engine, TimerFactory timers) implements Peer {
 
     static Peer with(Precision precision) {
-        return new NanowheelPeer(Timers.builder().precision(precision).build());
+        return Peer.of(Timers.builder().precision(precision).build());
+    }
+
+    @Override
+    public Peer scope() {
+        return new NanowheelPeer(engine, engine.newScope());
     }
 
     @Override
@@ -53,6 +59,6 @@ record NanowheelPeer(Timers timers) implements Peer {
 
     @Override
     public long nativeBytes() {
-        return timers.stats().nativeBytes();
+        return engine.stats().nativeBytes();
     }
 }

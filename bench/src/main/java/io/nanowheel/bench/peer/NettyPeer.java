@@ -1,16 +1,33 @@
 package io.nanowheel.bench.peer;
 
+import io.nanowheel.Timers;
+import io.nanowheel.netty.NettyTimer;
 import io.netty.util.HashedWheelTimer;
 import io.netty.util.Timeout;
+import io.netty.util.Timer;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
 
-final class NettyPeer implements Peer {
+/** Netty's own wheel or Nanowheel's adapter, behind Netty's interface. */
+record NettyPeer(Timer timer, LongSupplier nativeMemory) implements Peer {
     /** One turn outlasts the longest timeout, so that no tick walks timers of a later turn. */
     private static final int SLOTS = 1 << 17;
 
-    private final HashedWheelTimer timer =
-            new HashedWheelTimer(Executors.defaultThreadFactory(), 1, TimeUnit.MILLISECONDS, SLOTS, false);
+    static Peer wheel() {
+        return new NettyPeer(
+                new HashedWheelTimer(Executors.defaultThreadFactory(), 1, TimeUnit.MILLISECONDS, SLOTS, false),
+                () -> 0);
+    }
+
+    static Peer on(Timers timers) {
+        return new NettyPeer(new NettyTimer(timers), () -> timers.stats().nativeBytes());
+    }
+
+    @Override
+    public long nativeBytes() {
+        return nativeMemory.getAsLong();
+    }
 
     @Override
     public Object arm(long delay, Task task) {

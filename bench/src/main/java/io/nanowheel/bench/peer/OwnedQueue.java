@@ -14,6 +14,8 @@ public interface OwnedQueue {
             // Every spoke is as wide as the fullest, and a millisecond's armings share one: more would take gigabytes.
             case AGRONA -> new AgronaQueue(now, 1 << 20, Math.min(spokes, 4096));
             case AGRONA_FINE -> new AgronaQueue(now, 1 << 14, Math.min(spokes, 1 << 18));
+            case AGRONA_4US -> new AgronaQueue(now, 1 << 12, Math.min(spokes, 1 << 20));
+            case AGRONA_1US -> new AgronaQueue(now, 1 << 10, Math.min(spokes, 1 << 20));
             default -> throw new IllegalArgumentException(contender + " is not a queue");
         };
     }

@@ -5,6 +5,7 @@ import io.nanowheel.Timers;
 import io.nanowheel.bench.trial.Contender;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.function.LongConsumer;
 
 /** A thread-safe timer service. Times are nanoseconds, and a handle is the library's own timer object. */
@@ -13,21 +14,44 @@ public interface Peer {
     /** Starts a contender. It runs until the JVM halts. */
     static Peer open(Contender contender) {
         return switch (contender) {
-            case NANOWHEEL -> new NanowheelPeer(Timers.create());
+            case NANOWHEEL -> of(Timers.create());
             case NANOWHEEL_EFFICIENT -> NanowheelPeer.with(Precision.EFFICIENT);
             case NANOWHEEL_SPIN -> NanowheelPeer.with(Precision.SPIN);
             case NANOWHEEL_EXECUTOR -> ExecutorPeer.on(Timers.create());
-            case STPE -> ExecutorPeer.threadPool(1);
-            case STPE_2 -> ExecutorPeer.threadPool(2);
+            case NANOWHEEL_NETTY -> NettyPeer.on(Timers.create());
+            case STPE -> of(threadPool(1));
+            case STPE_2 -> of(threadPool(2));
+            case STPE_NO_SLACK -> ExecutorPeer.withoutSlack();
             // The cast holds from JDK 25 on.
-            case FORKJOIN -> new ExecutorPeer((ScheduledExecutorService) new ForkJoinPool(1), () -> 0);
-            case NETTY -> new NettyPeer();
+            case FORKJOIN -> of((ScheduledExecutorService) new ForkJoinPool(1));
+            case NETTY -> NettyPeer.wheel();
             case KAFKA -> new KafkaPeer();
-            case FLOOR -> new FloorPeer();
+            case CLOCK_AND_WRITE -> new ClockAndWrite();
             case PARK_SPIN -> new ParkSpinLoop().start();
             case AGRONA_SPIN -> new AgronaLoop().start();
             default -> throw new IllegalArgumentException(contender + " is not a timer service");
         };
+    }
+
+    static Peer of(Timers timers) {
+        return new NanowheelPeer(timers, timers);
+    }
+
+    static Peer of(ScheduledExecutorService executor) {
+        return new ExecutorPeer(executor, () -> 0);
+    }
+
+    /** The JDK's executor, with its threads started and with cancelled tasks removed at once. */
+    static ScheduledExecutorService threadPool(int threads) {
+        ScheduledThreadPoolExecutor executor = new ScheduledThreadPoolExecutor(threads);
+        executor.setRemoveOnCancelPolicy(true);
+        executor.prestartAllCoreThreads();
+        return executor;
+    }
+
+    /** A new scope of this service, or the service itself where the library has no scopes. */
+    default Peer scope() {
+        return this;
     }
 
     Object arm(long delay, Task task);

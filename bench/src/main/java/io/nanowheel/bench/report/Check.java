@@ -36,20 +36,20 @@ final class Check {
     /** Divides by the best figure among these contenders. */
     Check over(Predicate<Contender> rivals) {
         Optional<Result> best = find(caseId).flatMap(comparison -> comparison.best(metric, rivals));
-        return over(best, best.map(result -> result.contender().toString()).orElse(""));
+        return over(best, metric, best.map(result -> result.contender().label).orElse(""));
     }
 
     Check over(Contender rival) {
         return over(rival::equals);
     }
 
-    /** Divides by our own figure in another case. */
-    Check overOursIn(String otherId) {
-        return over(find(otherId).flatMap(comparison -> comparison.of(ours)), otherId);
+    /** Divides by any one figure of the run. */
+    Check over(String otherId, Contender other, Metric theirs) {
+        return over(find(otherId).flatMap(comparison -> comparison.of(other)), theirs, other.label + " in " + otherId);
     }
 
-    private Check over(Optional<Result> other, String name) {
-        value /= other.map(result -> result.get(metric)).orElse(Double.NaN);
+    private Check over(Optional<Result> other, Metric theirs, String name) {
+        value /= other.map(result -> result.get(theirs)).orElse(Double.NaN);
         against = name;
         return this;
     }
@@ -62,15 +62,19 @@ final class Check {
         return verdict(metric.heading, value, "< " + Figures.text(limit), value < limit);
     }
 
-    /** Judges the inverse ratio: how many times faster we are. */
-    Verdict timesFaster(double factor) {
-        String what = metric == Metric.CPU_NS ? "times less CPU" : "times faster";
+    /** Judges the inverse ratio: how many times better we are. */
+    Verdict timesBetter(double factor) {
+        String what = switch (metric) {
+            case WALL_NS -> "times faster";
+            case CPU_NS -> "times less CPU";
+            default -> "times less late at " + metric.heading;
+        };
         return verdict(what, 1 / value, ">= " + Figures.text(factor), 1 / value >= factor);
     }
 
     private Verdict verdict(String what, double shown, String bound, boolean holds) {
         Outcome outcome = holds ? Outcome.MET : Double.isNaN(value) && !failed ? Outcome.NOT_MEASURED : Outcome.MISSED;
-        String subject = caseId + (ours == Contender.NANOWHEEL || ours == Contender.POLLED ? "" : ", " + ours);
+        String subject = caseId + (ours == Contender.NANOWHEEL || ours == Contender.POLLED ? "" : ", " + ours.label);
         return new Verdict(
                 subject + ": " + (against.isEmpty() ? what : what.replaceAll(" (us|%)$", "")),
                 against,

@@ -18,18 +18,51 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.HdrHistogram.Histogram;
 import org.HdrHistogram.HistogramLogWriter;
+import org.knowm.xchart.BitmapEncoder;
+import org.knowm.xchart.internal.chartpart.Chart;
 
-/** Writes a run to a directory: report.html, results.json, and each case's chart and histograms. */
-public record Report(Map<String, String> facts, List<Comparison> comparisons) {
+/** A run's results, as text for the terminal and as files: HTML, Markdown, JSON, charts and histograms. */
+public record Report(Map<String, String> facts, List<Comparison> comparisons, boolean withTargets) {
 
-    /** Returns the HTML file. */
-    public Path write(Path directory) throws IOException {
-        List<Verdict> verdicts = Targets.judge(comparisons);
+    /** A table, and the chart that goes with it if there is anything to draw. */
+    private record Section(String id, Table table, Supplier<Optional<Chart<?, ?>>> chart) {}
+
+    private List<Section> sections() {
+        List<Section> sections = new ArrayList<>();
+        PressureTable.of(comparisons).ifPresent(table -> sections.add(new Section("pressure", table, Optional::empty)));
+        for (Sweep sweep : Sweep.in(comparisons)) {
+            sections.add(new Section(sweep.id(), sweep.table(), () -> Optional.of(Charts.of(sweep))));
+        }
+        comparisons.stream()
+                .filter(comparison -> !PressureTable.covers(comparison))
+                .forEach(each -> sections.add(new Section(each.id(), Table.of(each), () -> Charts.of(each))));
+        if (withTargets) {
+            sections.add(new Section("targets", Table.of(measuredTargets()), Optional::empty));
+        }
+        return sections;
+    }
+
+    public String text() {
+        return Stream.concat(
+                        Summary.of(comparisons).stream(),
+                        sections().stream().map(section -> section.table().text()))
+                .collect(Collectors.joining("\n"));
+    }
+
+    public void writeJson(Path directory) throws IOException {
         Map<String, Object> json = new LinkedHashMap<>();
         json.put("facts", facts);
-        json.put("targets", verdicts.stream().map(Report::json).toList());
+        if (withTargets) {
+            json.put(
+                    "targets",
+                    Targets.judge(comparisons).stream().map(Report::json).toList());
+        }
         json.put("cases", comparisons.stream().map(Report::json).toList());
         Files.writeString(
                 directory.resolve("results.json"),
@@ -38,26 +71,35 @@ public record Report(Map<String, String> facts, List<Comparison> comparisons) {
                         .disableHtmlEscaping()
                         .create()
                         .toJson(json));
-
-        List<Map<String, Object>> sections = new ArrayList<>();
-        if (!measuredTargets().isEmpty()) {
-            sections.add(Map.of("id", "targets", "table", Table.of(measuredTargets())));
-        }
-        for (Comparison comparison : comparisons) {
-            writeHistograms(comparison, directory);
-            Map<String, Object> section =
-                    new LinkedHashMap<>(Map.of("id", comparison.id(), "table", Table.of(comparison)));
-            if (comparison.best(comparison.rankedBy(), contender -> true).isPresent()) {
-                byte[] png = Charts.png(comparison);
-                Files.write(directory.resolve(comparison.id() + ".png"), png);
-                section.put("chart", Base64.getEncoder().encodeToString(png));
-            }
-            sections.add(section);
-        }
-        return Files.writeString(directory.resolve("report.html"), html(sections));
     }
 
-    public List<Verdict> measuredTargets() {
+    /** Writes every file, and returns the HTML one. */
+    public Path write(Path directory) throws IOException {
+        writeJson(directory);
+        for (Comparison comparison : comparisons) {
+            writeHistograms(comparison, directory);
+        }
+        List<Map<String, Object>> page = new ArrayList<>();
+        List<String> markdown = new ArrayList<>(List.of("# Nanowheel benchmarks"));
+        Summary.of(comparisons).forEach(sentence -> markdown.add(Table.escape(sentence)));
+        for (Section section : sections()) {
+            Map<String, Object> parts = new LinkedHashMap<>(Map.of("id", section.id(), "table", section.table()));
+            markdown.add(section.table().markdown());
+            Optional<Chart<?, ?>> chart = section.chart().get();
+            if (chart.isPresent()) {
+                byte[] png = BitmapEncoder.getBitmapBytes(chart.get(), BitmapEncoder.BitmapFormat.PNG);
+                Files.write(directory.resolve(section.id() + ".png"), png);
+                parts.put("chart", Base64.getEncoder().encodeToString(png));
+                markdown.add("![Chart](" + section.id() + ".png)");
+            }
+            page.add(parts);
+        }
+        markdown.add(Table.of(facts).markdown());
+        Files.writeString(directory.resolve("report.md"), String.join("\n\n", markdown) + "\n");
+        return Files.writeString(directory.resolve("report.html"), html(page));
+    }
+
+    List<Verdict> measuredTargets() {
         return Targets.judge(comparisons).stream()
                 .filter(verdict -> verdict.outcome() != Verdict.Outcome.NOT_MEASURED)
                 .toList();
@@ -68,12 +110,21 @@ public record Report(Map<String, String> facts, List<Comparison> comparisons) {
         comparisons.stream()
                 .flatMap(comparison -> comparison.results().stream().map(Result::contender))
                 .sorted()
-                .forEach(contender -> contenders.put(contender.toString(), contender.description));
+                .forEach(contender ->
+                        contenders.put(contender.label, contender.description + " (-c " + contender + ")"));
         try (Reader template = new InputStreamReader(
                 Objects.requireNonNull(Report.class.getResourceAsStream("report.mustache")), StandardCharsets.UTF_8)) {
             return Mustache.compiler()
                     .compile(template)
-                    .execute(Map.of("facts", pairs(facts), "contenders", pairs(contenders), "sections", sections));
+                    .execute(Map.of(
+                            "summary",
+                            Summary.of(comparisons),
+                            "facts",
+                            pairs(facts),
+                            "contenders",
+                            pairs(contenders),
+                            "sections",
+                            sections));
         }
     }
 

@@ -11,9 +11,11 @@ import io.nanowheel.bench.trial.Units;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Cells of text for the terminal and for HTML alike. The first {@code textColumns} hold words and the rest figures. */
+/** Cells of text for the terminal, HTML and Markdown. The first {@code textColumns} hold words and the rest figures. */
 public record Table(String title, int textColumns, List<String> headings, List<Row> rows, List<String> notes) {
 
     /** {@code style} is the row's class in HTML. */
@@ -28,15 +30,14 @@ public record Table(String title, int textColumns, List<String> headings, List<R
         List<String> headings = new ArrayList<>(List.of("contender"));
         metrics.forEach(metric -> headings.add(metric.heading));
         if (ranked) {
-            headings.add(comparison.rankedBy().heading.replaceAll(" (us|B/timer)$", "") + " / "
-                    + comparison.bestPeer().orElseThrow().contender() + "'s");
+            headings.add(comparison.rankedBy().heading.replaceAll(" (us|B/timer)$", "") + " / best peer's");
         }
         headings.add("");
 
         List<Row> rows = new ArrayList<>();
         List<String> notes = new ArrayList<>();
         for (Result result : comparison.results()) {
-            List<String> cells = new ArrayList<>(List.of(result.contender().toString()));
+            List<String> cells = new ArrayList<>(List.of(result.contender().label));
             metrics.forEach(metric -> cells.add(Figures.text(result.get(metric))));
             if (ranked) {
                 cells.add(Figures.text(comparison.ratioToBestPeer(result)));
@@ -44,7 +45,7 @@ public record Table(String title, int textColumns, List<String> headings, List<R
             boolean measured = result.status() == Result.Status.MEASURED;
             cells.add(measured ? "" : Units.name(result.status()));
             if (!measured) {
-                notes.add(result.contender() + " " + Units.name(result.status()) + ": " + result.note());
+                notes.add(note(result));
             }
             rows.add(new Row(result.contender().role == Contender.Role.OURS ? "ours" : "", cells));
         }
@@ -53,6 +54,18 @@ public record Table(String title, int textColumns, List<String> headings, List<R
             rows.forEach(row -> row.cells().remove(headings.size()));
         }
         return new Table(comparison.title(), 1, headings, rows, notes);
+    }
+
+    /** Says why a contender has no figures. */
+    static String note(Result result) {
+        return result.contender().label + " " + Units.name(result.status()) + ": " + result.note();
+    }
+
+    static Table of(Map<String, String> facts) {
+        List<Row> rows = facts.entrySet().stream()
+                .map(fact -> new Row("", List.of(fact.getKey(), fact.getValue())))
+                .toList();
+        return new Table("Machine and command", 2, List.of("fact", "value"), rows, List.of());
     }
 
     public static Table of(List<Verdict> verdicts) {
@@ -67,6 +80,23 @@ public record Table(String title, int textColumns, List<String> headings, List<R
                                 Units.name(verdict.outcome()))))
                 .toList();
         return new Table("Targets", 2, List.of("target", "against", "bound", "measured", ""), rows, List.of());
+    }
+
+    String markdown() {
+        List<String> lines = new ArrayList<>(List.of("## " + escape(title), "", markdownRow(headings)));
+        lines.add("|" + "---|".repeat(textColumns) + "--:|".repeat(headings.size() - textColumns));
+        rows.forEach(row -> lines.add(markdownRow(row.cells())));
+        notes.forEach(note -> lines.addAll(List.of("", escape(note))));
+        return String.join("\n", lines);
+    }
+
+    private static String markdownRow(List<String> cells) {
+        return cells.stream().map(Table::escape).collect(Collectors.joining(" | ", "| ", " |"));
+    }
+
+    /** Keeps a flag or an error message from being read as Markdown or HTML, or from ending its row. */
+    static String escape(String text) {
+        return text.replaceAll("[\\\\`*_~<\\[|&]", "\\\\$0").replaceAll("\\R", " ");
     }
 
     public String text() {

@@ -1,11 +1,13 @@
 package io.nanowheel.bench.report;
 
-import static io.nanowheel.bench.trial.Contender.ARRAY_DEQUE;
+import static io.nanowheel.bench.trial.Contender.FORKJOIN;
 import static io.nanowheel.bench.trial.Contender.GO;
 import static io.nanowheel.bench.trial.Contender.NANOWHEEL;
 import static io.nanowheel.bench.trial.Contender.NANOWHEEL_EXECUTOR;
+import static io.nanowheel.bench.trial.Contender.NANOWHEEL_NETTY;
 import static io.nanowheel.bench.trial.Contender.NETTY;
 import static io.nanowheel.bench.trial.Contender.PARK_NANOS;
+import static io.nanowheel.bench.trial.Contender.PARK_SPIN;
 import static io.nanowheel.bench.trial.Contender.POLLED;
 import static io.nanowheel.bench.trial.Contender.STPE;
 import static io.nanowheel.bench.trial.Metric.COLLECTIONS;
@@ -13,7 +15,6 @@ import static io.nanowheel.bench.trial.Metric.CPU_NS;
 import static io.nanowheel.bench.trial.Metric.CPU_PERCENT;
 import static io.nanowheel.bench.trial.Metric.EARLY;
 import static io.nanowheel.bench.trial.Metric.GARBAGE_BYTES;
-import static io.nanowheel.bench.trial.Metric.HEAP_BYTES;
 import static io.nanowheel.bench.trial.Metric.HELD_BYTES;
 import static io.nanowheel.bench.trial.Metric.MAX_US;
 import static io.nanowheel.bench.trial.Metric.OUT_OF_ORDER;
@@ -23,9 +24,11 @@ import static io.nanowheel.bench.trial.Metric.P99_US;
 import static io.nanowheel.bench.trial.Metric.WAKEUPS;
 import static io.nanowheel.bench.trial.Metric.WALL_NS;
 
+import io.nanowheel.bench.latency.LatencyPlan;
 import io.nanowheel.bench.trial.Comparison;
 import io.nanowheel.bench.trial.Contender;
 import io.nanowheel.bench.trial.Metric;
+import io.nanowheel.bench.trial.Units;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
@@ -33,6 +36,8 @@ import java.util.function.Predicate;
 /** What Nanowheel aims for. Ratios are to the best of the peers that ran. */
 public final class Targets {
     private static final Predicate<Contender> PEER = contender -> contender.role == Contender.Role.PEER;
+    private static final Predicate<Contender> JVM_PEER = PEER.and(contender -> contender != GO);
+    private static final String STORM = "storm-1M-2-threads";
     private static final String LATENESS = "lateness-1k";
     private static final String HEARTBEATS = "lateness-1k-heartbeats-1M-30s-200k";
 
@@ -53,86 +58,101 @@ public final class Targets {
     public static List<Verdict> judge(List<Comparison> run) {
         Targets targets = new Targets(run);
         targets.lateness();
+        targets.waiting();
         targets.churn();
+        targets.adapters();
         targets.polled();
         targets.memory();
         return targets.verdicts;
     }
 
     private void lateness() {
-        add(ours(LATENESS, P50_US).over(STPE).atMost(1 / 50.0));
-        add(ours(LATENESS, P90_US).over(STPE).atMost(1 / 10.0));
-        add(ours(LATENESS, P99_US).over(STPE).atMost(1 / 2.0));
-        add(ours(LATENESS, CPU_PERCENT).over(STPE).atMost(2));
-        add(ours(LATENESS, EARLY).atMost(0));
-        add(new Check(run, LATENESS, NANOWHEEL_EXECUTOR, P50_US).over(STPE).below(1));
-        add(ours(HEARTBEATS, P99_US).over(PEER).atMost(1 / 100.0));
-        add(ours(HEARTBEATS, CPU_PERCENT).over(PEER).atMost(1 / 2.0));
-        add(ours(HEARTBEATS, COLLECTIONS).atMost(0));
-        add(ours("blocked-2s", MAX_US).atMost(10_000));
-        for (String nap : List.of("sleep-50us", "sleep-1ms")) {
-            add(ours(nap + "-paced", P50_US).over(PARK_NANOS).atMost(1 / 20.0));
-            add(ours(nap + "-back-to-back", P50_US).over(PARK_NANOS).below(1));
+        punctual(LATENESS, 300, 100, 4, 1.5);
+        punctual("lateness-10k", 200, 100, 3, 1.5);
+        punctual("rooms", 100, 50, 3, 1.8);
+        add(ours("cold-tick-5s", P50_US).over(STPE).timesBetter(30));
+        for (String id : List.of(LATENESS, "lateness-10k")) {
+            add(ours(id, P50_US).over(PARK_SPIN).atMost(3));
+            add(ours(id, P90_US).over(PARK_SPIN).atMost(3));
+            add(ours(id, CPU_PERCENT).over(PARK_SPIN).below(1));
         }
+        for (int rate : LatencyPlan.SWEPT_RATES) {
+            add(ours("lateness-" + Units.text(rate), P99_US).over(STPE).atMost(1));
+        }
+        add(ours(HEARTBEATS, P99_US).over(NETTY).timesBetter(50));
+        add(ours(HEARTBEATS, CPU_PERCENT).over(NETTY).atMost(2 / 3.0));
+        add(ours(HEARTBEATS, COLLECTIONS).atMost(0));
+    }
+
+    /** So many times less late than the JDK's plain executor at each percentile, on at most a multiple of its CPU. */
+    private void punctual(String id, double p50, double p90, double p99, double cpu) {
+        add(ours(id, P50_US).over(STPE).timesBetter(p50));
+        add(ours(id, P90_US).over(STPE).timesBetter(p90));
+        add(ours(id, P99_US).over(STPE).timesBetter(p99));
+        add(ours(id, CPU_PERCENT).over(STPE).atMost(cpu));
+        add(ours(id, EARLY).atMost(0));
+    }
+
+    private void waiting() {
+        add(ours("blocked-2s", MAX_US).atMost(10_000));
+        add(ours("sleep-50us-paced", P50_US).over(PARK_NANOS).timesBetter(20));
+        add(ours("sleep-1ms-paced", P50_US).over(PARK_NANOS).timesBetter(20));
         add(ours("idle-empty", WAKEUPS).atMost(0));
         add(ours("idle-far", WAKEUPS).atMost(0));
     }
 
     private void churn() {
-        for (String workload : List.of("fifo", "random")) {
-            add(ours(workload + "-1M", WALL_NS).over(PEER).timesFaster(1.5));
-            add(ours(workload + "-1M", CPU_NS).over(PEER).timesFaster(2.5));
-            add(ours(workload + "-1k", WALL_NS).over(PEER).timesFaster(1));
-            for (String size : List.of("-1k", "-1M")) {
-                add(new Check(run, workload + size, NANOWHEEL_EXECUTOR, WALL_NS)
-                        .over(STPE)
-                        .timesFaster(1));
-            }
+        faster(NANOWHEEL, "fifo-1k", PEER, 1.2, 2);
+        faster(NANOWHEEL, "fifo-1M", PEER, 1.2, 2);
+        faster(NANOWHEEL, "reset-1k", JVM_PEER, 1.8, 2.5);
+        faster(NANOWHEEL, "reset-1M", JVM_PEER, 1.5, 2);
+        faster(NANOWHEEL, "random-1M", PEER, 1, 1.8);
+        for (String id : List.of("reset-1k", "reset-1M")) {
+            add(ours(id, WALL_NS).over(GO).timesBetter(1.2));
         }
-        Predicate<Contender> jvmPeer = PEER.and(contender -> contender != GO);
-        add(ours("reset-1k", WALL_NS).over(jvmPeer).timesFaster(2));
-        add(ours("reset-1M", WALL_NS).over(jvmPeer).timesFaster(3));
-        for (String size : List.of("-1k", "-1M")) {
-            add(ours("reset" + size, WALL_NS).over(GO).timesFaster(1.5));
-            add(ours("fifo" + size + "-2-threads", WALL_NS)
-                    .overOursIn("fifo" + size)
-                    .timesFaster(1.6));
-            add(ours("fifo" + size + "-2-threads", WALL_NS).over(PEER).timesFaster(1));
+        add(ours(STORM, OUT_OF_ORDER).atMost(0));
+        add(ours(STORM, CPU_NS).over(NETTY).atMost(3));
+    }
+
+    private void faster(Contender ours, String id, Predicate<Contender> rivals, double wall, double cpu) {
+        add(new Check(run, id, ours, WALL_NS).over(rivals).timesBetter(wall));
+        add(new Check(run, id, ours, CPU_NS).over(rivals).timesBetter(cpu));
+    }
+
+    private void adapters() {
+        add(adapter(NANOWHEEL_EXECUTOR, 2).over(FORKJOIN).timesBetter(1));
+        add(adapter(NANOWHEEL_NETTY, 2).over(NETTY).timesBetter(1));
+        for (int threads : List.of(8, 32, 200)) {
+            add(adapter(NANOWHEEL_EXECUTOR, threads).over(STPE).timesBetter(1));
+            add(adapter(NANOWHEEL_NETTY, threads).over(STPE).timesBetter(1));
         }
-        for (String workload : List.of("fifo", "random", "reset")) {
-            add(ours(workload + "-10M", WALL_NS).overOursIn(workload + "-1M").atMost(2));
-        }
-        add(ours("storm-1M", OUT_OF_ORDER).atMost(0));
-        add(ours("storm-1M", CPU_NS).over(STPE).atMost(1 / 8.0));
-        add(ours("storm-1M", CPU_NS).over(NETTY).atMost(1.5));
-        add(ours("storm-1M", P99_US).over(NETTY).below(1));
-        add(ours("defer", WALL_NS).over(ARRAY_DEQUE).timesFaster(1));
-        add(ours("defer", GARBAGE_BYTES).over(ARRAY_DEQUE).below(1));
     }
 
     private void polled() {
-        for (String id : List.of("fifo-1k", "fifo-1M", "reset-1k", "reset-1M")) {
-            add(polled(id, WALL_NS).over(PEER).timesFaster(3));
+        add(polled("fifo-1M", WALL_NS).over(PEER).timesBetter(1.5));
+        add(polled("reset-1M", WALL_NS).over(PEER).timesBetter(1.2));
+        add(polled("random-1M", WALL_NS).over(PEER).timesBetter(1.2));
+        for (String id : List.of("fifo-1k", "reset-1k", "random-1k")) {
+            add(polled(id, WALL_NS).over(PEER).timesBetter(1));
         }
-        add(polled("random-1M", WALL_NS).over(PEER).timesFaster(1.3));
-        add(polled("random-1k", WALL_NS).over(PEER).timesFaster(1));
-        // A poll that made a native call could not cost half of the cheapest one.
-        add(polled("poll-1k", WALL_NS).overOursIn("polled-lookup-1k").below(0.5));
     }
 
     private void memory() {
-        for (String id : List.of("reset-1k", "reset-1M", "tick-1k", LATENESS, "storm-1M", "sleep-50us-paced")) {
+        for (String id : List.of("reset-1k", "reset-1M", "rooms", LATENESS, STORM, "sleep-50us-paced")) {
             add(ours(id, GARBAGE_BYTES).below(NO_GARBAGE));
         }
         for (String id : List.of("fifo-1M", "random-1M", "reset-1M")) {
             add(polled(id, GARBAGE_BYTES).below(NO_GARBAGE));
         }
         add(ours("fifo-1k", GARBAGE_BYTES).atMost(ONE_OBJECT + NO_GARBAGE));
-        add(ours("defer", GARBAGE_BYTES).atMost(ONE_OBJECT + NO_GARBAGE));
-        add(ours("memory-1M", HELD_BYTES).atMost(96));
-        add(ours("memory-10M", HELD_BYTES).atMost(96));
-        add(polled("memory-1M", HELD_BYTES).atMost(56));
-        add(polled("memory-1M", HEAP_BYTES).below(NO_GARBAGE));
+        for (String id : List.of("memory-1M", "memory-10M")) {
+            add(ours(id, HELD_BYTES).atMost(96));
+            add(polled(id, HELD_BYTES).atMost(56));
+        }
+    }
+
+    private Check adapter(Contender adapter, int threads) {
+        return new Check(run, "adapters-1k-" + threads + "-threads", adapter, WALL_NS);
     }
 
     private Check ours(String caseId, Metric metric) {

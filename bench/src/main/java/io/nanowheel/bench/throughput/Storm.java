@@ -8,10 +8,11 @@ import io.nanowheel.bench.child.Usage;
 import io.nanowheel.bench.peer.Peer;
 import io.nanowheel.bench.peer.Task;
 import io.nanowheel.bench.trial.Metric;
+import java.util.Arrays;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** Many timers, armed in random order, come due at a million a second. */
+/** Many timers, armed in random order by one thread or several, come due at a million a second. */
 public final class Storm implements Program {
     private static final long NANOS_PER_TIMER = 1000;
 
@@ -19,12 +20,13 @@ public final class Storm implements Program {
     public void run(Child child) throws Exception {
         Peer peer = Peer.open(child.contender());
         int timers = child.count("pending");
+        int threads = child.count("threads");
         Usage.now();
         // The warm-up is armed ahead too, or the JIT would meet new paths, and be charged for, during the storm.
-        new Wave(timers / 10).arm(peer, 0).done.await();
-        new Wave(timers / 2).arm(peer, child.number("lead") / 2).done.await();
+        new Wave(timers / 10).arm(peer, threads, 0).done.await();
+        new Wave(timers / 2).arm(peer, threads, child.number("lead") / 2).done.await();
 
-        Wave wave = new Wave(timers).arm(peer, child.number("lead"));
+        Wave wave = new Wave(timers).arm(peer, threads, child.number("lead"));
         System.gc();
         Usage before = Usage.now();
         long wait = wave.start - before.wallNanos();
@@ -74,19 +76,34 @@ public final class Storm implements Program {
             order = new int[timers];
         }
 
-        Wave arm(Peer peer, long lead) {
+        Wave arm(Peer peer, int threads, long lead) throws InterruptedException {
             Dice dice = new Dice();
+            Arrays.setAll(
+                    offsets, i -> dice.below(offsets.length) * NANOS_PER_TIMER + dice.below((int) NANOS_PER_TIMER));
             start = System.nanoTime() + lead;
-            for (int i = 0; i < offsets.length; i++) {
+            CountDownLatch armed = new CountDownLatch(threads);
+            for (int thread = 0; thread < threads; thread++) {
+                int from = (int) ((long) offsets.length * thread / threads);
+                int to = (int) ((long) offsets.length * (thread + 1) / threads);
+                new Thread(() -> {
+                            armShare(peer, from, to);
+                            armed.countDown();
+                        })
+                        .start();
+            }
+            armed.await();
+            return this;
+        }
+
+        private void armShare(Peer peer, int from, int to) {
+            for (int i = from; i < to; i++) {
                 int timer = i;
-                long offset = dice.below(offsets.length) * NANOS_PER_TIMER + dice.below((int) NANOS_PER_TIMER);
+                long offset = offsets[i];
                 Task task = () -> fire(timer, offset);
-                offsets[i] = offset;
                 long before = System.nanoTime();
                 peer.armAt(start + offset, task);
                 skew[i] = peer.takesDeadlines() ? 0 : System.nanoTime() - before;
             }
-            return this;
         }
 
         /** Writes in firing order, so that the harness adds no cache miss of its own. */

@@ -1,17 +1,20 @@
 package io.nanowheel.bench.throughput;
 
 import static io.nanowheel.bench.trial.Contender.AGRONA;
+import static io.nanowheel.bench.trial.Contender.AGRONA_1US;
+import static io.nanowheel.bench.trial.Contender.AGRONA_4US;
 import static io.nanowheel.bench.trial.Contender.AGRONA_FINE;
 import static io.nanowheel.bench.trial.Contender.ARRAY_DEQUE;
 import static io.nanowheel.bench.trial.Contender.BLOCKING_QUEUE;
+import static io.nanowheel.bench.trial.Contender.CLOCK_AND_WRITE;
 import static io.nanowheel.bench.trial.Contender.C_QUEUE;
-import static io.nanowheel.bench.trial.Contender.FLOOR;
 import static io.nanowheel.bench.trial.Contender.FORKJOIN;
 import static io.nanowheel.bench.trial.Contender.GO;
 import static io.nanowheel.bench.trial.Contender.JNA_QUEUE;
 import static io.nanowheel.bench.trial.Contender.KAFKA;
 import static io.nanowheel.bench.trial.Contender.NANOWHEEL;
 import static io.nanowheel.bench.trial.Contender.NANOWHEEL_EXECUTOR;
+import static io.nanowheel.bench.trial.Contender.NANOWHEEL_NETTY;
 import static io.nanowheel.bench.trial.Contender.NETTY;
 import static io.nanowheel.bench.trial.Contender.POLLED;
 import static io.nanowheel.bench.trial.Contender.STPE;
@@ -31,11 +34,15 @@ import picocli.CommandLine.Option;
 
 /** The options of {@code throughput}, and the cases that they stand for. */
 public final class ThroughputPlan {
-    static final List<Contender> OWNED = List.of(POLLED, JNA_QUEUE, C_QUEUE, AGRONA, AGRONA_FINE);
+    static final List<Contender> OWNED =
+            List.of(POLLED, JNA_QUEUE, C_QUEUE, AGRONA, AGRONA_FINE, AGRONA_4US, AGRONA_1US);
 
     private static final List<Contender> SHARED =
-            List.of(NANOWHEEL, NANOWHEEL_EXECUTOR, STPE, FORKJOIN, NETTY, KAFKA, GO, FLOOR);
+            List.of(NANOWHEEL, NANOWHEEL_EXECUTOR, STPE, FORKJOIN, NETTY, KAFKA, GO, CLOCK_AND_WRITE);
     private static final List<Contender> ON_JVM = List.of(NANOWHEEL, STPE, FORKJOIN, NETTY, KAFKA);
+    private static final List<Contender> ADAPTED =
+            List.of(NANOWHEEL, NANOWHEEL_EXECUTOR, NANOWHEEL_NETTY, STPE, FORKJOIN, NETTY);
+    private static final Duration LONG_TIMEOUT = Duration.ofSeconds(60);
     private static final int THOUSAND = 1000;
     private static final int MILLION = 1_000_000;
     private static final int TEN_MILLION = 10_000_000;
@@ -44,6 +51,7 @@ public final class ThroughputPlan {
         FIFO,
         RANDOM,
         RESET,
+        ADAPTERS,
         POLLED_FIFO,
         POLLED_RANDOM,
         POLLED_RESET,
@@ -71,20 +79,22 @@ public final class ThroughputPlan {
             split = ",",
             paramLabel = "COUNT",
             converter = Units.Count.class,
-            description = "Pending timers. Default: 1k,1M,10M; 1M in storm and memory.")
+            description = "Pending timers. Default: 1k,1M,10M; 1M in storm and memory; 1k in adapters.")
     List<Integer> sizes = List.of();
 
     @Option(
             names = {"-t", "--threads"},
             split = ",",
             paramLabel = "COUNT",
-            description = "Arming threads. Default: 1, and 2 as well in fifo up to 1M.")
+            description = "Arming threads. Default: 1; 1,2 in storm and in fifo up to 1M; 1,2,8,32,200 in adapters.")
     List<Integer> threads = List.of();
 
     @Option(names = "--quick", description = "Shorter trials, and 10M only for nanowheel.")
     boolean quick;
 
-    @Option(names = "--duration", description = "Measured time a trial. Default: 3s; 600ms with --quick.")
+    @Option(
+            names = "--duration",
+            description = "Measured time a trial. Default: 3s; two timeouts in reset; 600ms with --quick.")
     @Nullable
     Duration duration;
 
@@ -92,18 +102,17 @@ public final class ThroughputPlan {
     @Nullable
     Duration warmup;
 
-    @Option(names = "--timeout", description = "The delay that timers are armed with. Default: 60s.")
-    Duration timeout = Duration.ofSeconds(60);
-
-    public static ThroughputPlan everything(boolean quick) {
-        ThroughputPlan plan = new ThroughputPlan();
-        plan.quick = quick;
-        return plan;
-    }
+    @Option(
+            names = "--timeout",
+            description =
+                    "The delay that timers are armed with. Default: 60s; in reset, 2s for each million pending and at least 1s.")
+    @Nullable
+    Duration timeout;
 
     public List<Case> cases() {
         Units.require(sizes.stream().allMatch(size -> size >= 100), "--pending must be at least 100");
-        Units.require(threads.stream().allMatch(count -> count >= 1 && count <= 64), "--threads must be from 1 to 64");
+        Units.require(
+                threads.stream().allMatch(count -> count >= 1 && count <= 256), "--threads must be from 1 to 256");
         return workloads.stream().distinct().flatMap(this::cases).toList();
     }
 
@@ -113,6 +122,8 @@ public final class ThroughputPlan {
             case FIFO, RANDOM, RESET ->
                 sizes(THOUSAND, MILLION, TEN_MILLION)
                         .flatMap(size -> threads(workload, size).map(count -> churn(name, size, count)));
+            case ADAPTERS ->
+                sizes(THOUSAND).flatMap(size -> threads(1, 2, 8, 32, 200).map(count -> adapters(size, count)));
             case POLLED_FIFO, POLLED_RANDOM, POLLED_RESET ->
                 (quick ? sizes(THOUSAND, MILLION) : sizes(THOUSAND, MILLION, TEN_MILLION))
                         .map(size -> polled(name, name, size, OWNED));
@@ -124,7 +135,7 @@ public final class ThroughputPlan {
                                 THOUSAND,
                                 List.of(POLLED, JNA_QUEUE, C_QUEUE)),
                         polled("poll", "a poll with nothing due", THOUSAND, List.of(POLLED, JNA_QUEUE, C_QUEUE)));
-            case STORM -> sizes(MILLION).map(ThroughputPlan::storm);
+            case STORM -> sizes(MILLION).flatMap(size -> threads(1, 2).map(count -> storm(size, count)));
             case SELECT ->
                 Stream.of(jmh(
                         new Case(
@@ -155,22 +166,49 @@ public final class ThroughputPlan {
         return sizes.isEmpty() ? Stream.of(defaults) : sizes.stream().distinct();
     }
 
+    private Stream<Integer> threads(Integer... defaults) {
+        return threads.isEmpty() ? Stream.of(defaults) : threads.stream().distinct();
+    }
+
     private Stream<Integer> threads(Workload workload, int size) {
-        if (!threads.isEmpty()) {
-            return threads.stream().distinct();
-        }
-        return workload == Workload.FIFO && size <= (quick ? THOUSAND : MILLION) ? Stream.of(1, 2) : Stream.of(1);
+        return workload == Workload.FIFO && size <= (quick ? THOUSAND : MILLION) ? threads(1, 2) : threads(1);
+    }
+
+    private static String suffix(int count) {
+        return count == 1 ? "" : "-" + count + "-threads";
     }
 
     private Case churn(String name, int size, int count) {
-        String id = name + "-" + Units.text(size) + (count == 1 ? "" : "-" + count + "-threads");
+        String id = name + "-" + Units.text(size) + suffix(count);
         String title = name + ", " + Units.text(size) + " pending" + (count == 1 ? "" : ", " + count + " threads");
         boolean oursAlone = quick && sizes.isEmpty() && size == TEN_MILLION;
-        return jmh(
-                new Case(id, title, Churn.class, Metric.WALL_NS, oursAlone ? List.of(NANOWHEEL) : SHARED),
-                name,
-                size,
-                count);
+        Case work = name.equals("reset")
+                ? reset(id, title, size, count)
+                : jmh(new Case(id, title, Churn.class, Metric.WALL_NS, SHARED), name, size, count);
+        return oursAlone ? work.usually(List.of(NANOWHEEL)) : work;
+    }
+
+    /**
+     * A library may put off the work of a reset until the old deadline, so the run lasts two timeouts. The timeout is
+     * short to make that bearable, but grows with the timers, so that most of them are reset before they expire.
+     */
+    private Case reset(String id, String title, int size, int count) {
+        Duration delay = requireNonNullElse(timeout, Duration.ofNanos(Math.max(1_000_000_000, 2000L * size)));
+        Duration twoTimeouts = delay.multipliedBy(2);
+        Duration measured = quick || duration != null ? measured() : twoTimeouts;
+        boolean brief = measured.compareTo(twoTimeouts) < 0;
+        String length = brief ? ", for less than two timeouts" : ", through two timeouts of " + Units.text(delay);
+        Case work = new Case(id + (brief ? "-brief" : ""), title + length, Churn.class, Metric.WALL_NS, SHARED);
+        return jmh(work, "reset", size, count, measured).with("timeout", delay);
+    }
+
+    /** The targets set the adapters against what they replace at two threads, and against the JDK's executor beyond. */
+    private Case adapters(int size, int count) {
+        String id = "adapters-" + Units.text(size) + "-" + count + "-threads";
+        String title = "The adapters: fifo, " + Units.text(size) + " pending, " + count
+                + (count == 1 ? " thread" : " threads");
+        return jmh(new Case(id, title, Churn.class, Metric.WALL_NS, ADAPTED), "fifo", size, count)
+                .usually(count <= 2 ? ADAPTED : List.of(NANOWHEEL_EXECUTOR, NANOWHEEL_NETTY, STPE));
     }
 
     private Case polled(String name, String what, int size, List<Contender> contenders) {
@@ -183,9 +221,17 @@ public final class ThroughputPlan {
                 1);
     }
 
+    private Duration measured() {
+        return requireNonNullElse(duration, Duration.ofMillis(quick ? 600 : 3000));
+    }
+
     private Case jmh(Case work, String name, int size, int count) {
+        return jmh(work, name, size, count, measured());
+    }
+
+    private Case jmh(Case work, String name, int size, int count, Duration measured) {
+        Units.require(size == 0 || size >= count, "--pending must be at least --threads");
         Duration unmeasured = requireNonNullElse(warmup, Duration.ofMillis(quick ? 500 : 1500));
-        Duration measured = requireNonNullElse(duration, Duration.ofMillis(quick ? 600 : 3000));
         return holding(work, size)
                 .heap(1024)
                 .lasting(unmeasured.plus(measured))
@@ -196,13 +242,15 @@ public final class ThroughputPlan {
                 .with("duration", measured);
     }
 
-    private static Case storm(int size) {
-        String title = Units.text(size) + " timers due at a million a second";
+    private static Case storm(int size, int count) {
+        String title = Units.text(size) + " timers due at a million a second"
+                + (count == 1 ? "" : ", armed from " + count + " threads");
         Duration lead = Duration.ofNanos(1_000_000_000 + 2000L * size);
-        return new Case("storm-" + Units.text(size), title, Storm.class, Metric.CPU_NS, ON_JVM)
+        return new Case("storm-" + Units.text(size) + suffix(count), title, Storm.class, Metric.CPU_NS, ON_JVM)
                 .holding(size)
                 .lasting(lead.multipliedBy(2))
                 .with("pending", size)
+                .with("threads", count)
                 .with("lead", lead);
     }
 
@@ -210,7 +258,7 @@ public final class ThroughputPlan {
         String id = "memory-" + Units.text(size);
         String title = "memory, " + Units.text(size) + " pending";
         List<Contender> services = new ArrayList<>(SHARED);
-        services.removeAll(List.of(GO, FLOOR));
+        services.removeAll(List.of(GO, CLOCK_AND_WRITE));
         return Stream.of(
                         new Case(id, title, Memory.class, Metric.HELD_BYTES, services),
                         new Case(
@@ -223,6 +271,6 @@ public final class ThroughputPlan {
     }
 
     private Case holding(Case work, int size) {
-        return work.holding(size).with("pending", size).with("timeout", timeout);
+        return work.holding(size).with("pending", size).with("timeout", requireNonNullElse(timeout, LONG_TIMEOUT));
     }
 }

@@ -22,6 +22,8 @@ public final class Case {
     final List<String> jvmFlags = new ArrayList<>();
     long heapMegabytes = 256;
     Duration expected = Duration.ZERO;
+    int leastJdk;
+    private List<Contender> usual;
 
     @Nullable
     Schedule schedule;
@@ -33,6 +35,24 @@ public final class Case {
         this.program = program;
         this.rankedBy = rankedBy;
         this.contenders = new ArrayList<>(contenders);
+        usual = contenders;
+    }
+
+    /** Names the contenders that run unless the user asks for others. */
+    public Case usually(List<Contender> some) {
+        usual = some;
+        return this;
+    }
+
+    /** Keeps the contenders that the user asked for, or the usual ones if the user named none. */
+    public void choose(List<Contender> asked) {
+        contenders.retainAll(asked.isEmpty() ? usual : asked);
+    }
+
+    /** Has the case skipped on a JDK older than this. */
+    public Case needsJdk(int feature) {
+        leastJdk = feature;
+        return this;
     }
 
     /** Passes an argument to the contender's process. A duration goes as nanoseconds. */

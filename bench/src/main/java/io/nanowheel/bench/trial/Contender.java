@@ -1,33 +1,39 @@
 package io.nanowheel.bench.trial;
 
+import java.util.Arrays;
 import java.util.Optional;
+import picocli.CommandLine.TypeConversionException;
 
 /** Everything that can be measured. Its name on the command line is {@link #toString()}. */
 public enum Contender {
-    NANOWHEEL(Role.OURS, Host.JVM, "Nanowheel with its defaults"),
-    NANOWHEEL_EFFICIENT(Role.OURS, Host.JVM, "Nanowheel, Precision.EFFICIENT"),
-    NANOWHEEL_SPIN(Role.OURS, Host.JVM, "Nanowheel, Precision.SPIN"),
-    NANOWHEEL_EXECUTOR(Role.OURS, Host.JVM, "Nanowheel as a ScheduledExecutorService"),
-    POLLED(Role.OURS, Host.JVM, "PolledTimers: the C queue through JNI"),
-    JNA_QUEUE(Role.OURS, Host.JVM, "The C queue through JNA"),
-    C_QUEUE(Role.OURS, Host.C, "The C queue with no JVM"),
-    C_ENGINE(Role.OURS, Host.C, "The C engine with no JVM"),
-    C_NO_SPIN(Role.OURS, Host.C, "The C engine with no spin budget: the kernel's own wake-up"),
-    STPE(Role.PEER, Host.JVM, "ScheduledThreadPoolExecutor: one thread, remove-on-cancel"),
-    STPE_2(Role.PEER, Host.JVM, "ScheduledThreadPoolExecutor with two threads"),
-    FORKJOIN(Role.PEER, Host.JVM, "ForkJoinPool as a scheduler, one worker"),
-    NETTY(Role.PEER, Host.JVM, "Netty's HashedWheelTimer, 1 ms tick"),
-    KAFKA(Role.PEER, Host.JVM, "Kafka's SystemTimer, 1 ms tick"),
-    GO(Role.PEER, Host.GO, "Go's time package"),
-    AGRONA(Role.PEER, Host.JVM, "Agrona's DeadlineTimerWheel, 1 ms tick"),
-    AGRONA_FINE(Role.PEER, Host.JVM, "Agrona's DeadlineTimerWheel, 16 us tick"),
-    PARK_NANOS(Role.PEER, Host.JVM, "LockSupport.parkNanos"),
-    BLOCKING_QUEUE(Role.PEER, Host.JVM, "ArrayBlockingQueue.poll with a timeout"),
-    ARRAY_DEQUE(Role.PEER, Host.JVM, "An unpooled ArrayDeque of capturing lambdas"),
-    TRY_FINALLY(Role.REFERENCE, Host.JVM, "Nested try/finally"),
-    FLOOR(Role.REFERENCE, Host.JVM, "No timer: a read of the clock and an atomic write to one object"),
-    PARK_SPIN(Role.REFERENCE, Host.JVM, "Plain Java that parks, then spins the last 150 us"),
-    AGRONA_SPIN(Role.REFERENCE, Host.JVM, "Agrona's DeadlineTimerWheel, busy-polled");
+    NANOWHEEL(Role.OURS, Host.JVM, "Nanowheel", "Timers with its defaults"),
+    NANOWHEEL_EFFICIENT(Role.OURS, Host.JVM, "Nanowheel, efficient", "Precision.EFFICIENT"),
+    NANOWHEEL_SPIN(Role.OURS, Host.JVM, "Nanowheel, spinning", "Precision.SPIN"),
+    NANOWHEEL_EXECUTOR(Role.OURS, Host.JVM, "Nanowheel's executor", "Timers.newScheduledExecutor"),
+    NANOWHEEL_NETTY(Role.OURS, Host.JVM, "Nanowheel's Netty timer", "NettyTimer"),
+    POLLED(Role.OURS, Host.JVM, "PolledTimers", "The C queue through JNI"),
+    JNA_QUEUE(Role.OURS, Host.JVM, "C queue through JNA", "NativeQueue"),
+    C_QUEUE(Role.OURS, Host.C, "C queue", "The C queue with no JVM"),
+    C_ENGINE(Role.OURS, Host.C, "C engine", "The C engine with no JVM"),
+    C_NO_SPIN(Role.OURS, Host.C, "C engine, no spin", "With no spin budget, which shows the kernel's own wake-up"),
+    STPE(Role.PEER, Host.JVM, "JDK executor", "ScheduledThreadPoolExecutor: one thread, remove-on-cancel"),
+    STPE_2(Role.PEER, Host.JVM, "JDK executor, 2 threads", "ScheduledThreadPoolExecutor with two threads"),
+    STPE_NO_SLACK(Role.PEER, Host.JVM, "JDK executor, 1 ns slack", "With its thread's timer slack set through /proc"),
+    FORKJOIN(Role.PEER, Host.JVM, "JDK ForkJoinPool", "As a scheduler, with one worker"),
+    NETTY(Role.PEER, Host.JVM, "Netty", "HashedWheelTimer, 1 ms tick"),
+    KAFKA(Role.PEER, Host.JVM, "Kafka", "SystemTimer, 1 ms tick"),
+    GO(Role.PEER, Host.GO, "Go", "The time package, channels and select"),
+    AGRONA(Role.PEER, Host.JVM, "Agrona, 1 ms tick", "DeadlineTimerWheel"),
+    AGRONA_FINE(Role.PEER, Host.JVM, "Agrona, 16 us tick", "DeadlineTimerWheel"),
+    AGRONA_4US(Role.PEER, Host.JVM, "Agrona, 4 us tick", "DeadlineTimerWheel"),
+    AGRONA_1US(Role.PEER, Host.JVM, "Agrona, 1 us tick", "DeadlineTimerWheel"),
+    PARK_NANOS(Role.PEER, Host.JVM, "JDK parkNanos", "LockSupport.parkNanos"),
+    BLOCKING_QUEUE(Role.PEER, Host.JVM, "JDK ArrayBlockingQueue", "A bounded queue behind one lock"),
+    ARRAY_DEQUE(Role.PEER, Host.JVM, "JDK ArrayDeque", "An unpooled ArrayDeque of capturing lambdas"),
+    TRY_FINALLY(Role.REFERENCE, Host.JVM, "Nested try/finally", "Written out by hand"),
+    CLOCK_AND_WRITE(Role.REFERENCE, Host.JVM, "Clock read and write", "No timer: a clock read and one atomic write"),
+    PARK_SPIN(Role.REFERENCE, Host.JVM, "Park-then-spin loop", "Plain Java that parks, then spins the last 150 us"),
+    AGRONA_SPIN(Role.REFERENCE, Host.JVM, "Agrona, busy-polled", "DeadlineTimerWheel on a core of its own");
 
     /** Ratios are taken to a peer. A reference is hand-written code, shown for scale. */
     public enum Role {
@@ -45,18 +51,34 @@ public enum Contender {
 
     public final Role role;
     public final Host host;
+
+    /** The contender in words, as tables and charts show it. */
+    public final String label;
+
     public final String description;
 
-    Contender(Role role, Host host, String description) {
+    Contender(Role role, Host host, String label, String description) {
         this.role = role;
         this.host = host;
+        this.label = label;
         this.description = description;
     }
 
-    /** Why this contender cannot run here, if it cannot. */
-    Optional<String> obstacle() {
-        if (this == FORKJOIN && Runtime.version().feature() < 25) {
-            return Optional.of("needs JDK 25");
+    /** Reads a name from the command line, where {@code floor} is another name for {@code clock-and-write}. */
+    public static Contender named(String name) {
+        String wanted = name.equalsIgnoreCase("floor") ? CLOCK_AND_WRITE.name() : name.replace('-', '_');
+        return Arrays.stream(values())
+                .filter(contender -> contender.name().equalsIgnoreCase(wanted))
+                .findFirst()
+                .orElseThrow(
+                        () -> new TypeConversionException("'" + name + "' is not one of " + Arrays.toString(values())));
+    }
+
+    /** Why this contender cannot run a case here, if it cannot. */
+    Optional<String> obstacle(Case work) {
+        int jdk = this == FORKJOIN ? 25 : work.leastJdk;
+        if (Runtime.version().feature() < jdk) {
+            return Optional.of("needs JDK " + jdk);
         }
         if (host != Host.JVM && System.getProperty(programProperty()) == null) {
             return Optional.of(host == Host.GO ? "no go on the PATH" : "not built: use bench/run");

@@ -45,7 +45,7 @@ public final class Launcher {
 
     /** The process's output stays in {@code log} only if the trial fails. */
     public Result run(Case work, Contender contender, Path log) throws IOException, InterruptedException {
-        Optional<String> obstacle = contender.obstacle();
+        Optional<String> obstacle = contender.obstacle(work);
         if (obstacle.isPresent()) {
             return Result.skipped(contender, obstacle.get());
         }

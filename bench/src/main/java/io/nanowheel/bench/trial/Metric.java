@@ -9,6 +9,7 @@ public enum Metric {
     P99_US("p99 us"),
     P999_US("p99.9 us"),
     MAX_US("max us"),
+    FIRST_US("first us"),
     EARLY("early"),
     CPU_PERCENT("CPU %"),
     COLLECTIONS("GCs"),
@@ -23,6 +24,10 @@ public enum Metric {
     OUT_OF_ORDER("out of order"),
     LOAD_SHORTFALL_PERCENT("resets not made %"),
     WAKEUPS("wake-ups"),
+    LATE_MS("late ms"),
+    BYSTANDER_MS("bystander late ms"),
+    STARVED("starved"),
+    THREADS("threads"),
     STOLEN_PERCENT("stolen %");
 
     public final String heading;

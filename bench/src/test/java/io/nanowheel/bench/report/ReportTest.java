@@ -14,6 +14,8 @@ import java.util.Map;
 import org.HdrHistogram.HistogramLogReader;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ReportTest {
     private static final String MARKUP = "<script>alert(\"&\")</script>";
@@ -25,20 +27,24 @@ class ReportTest {
 
     private String html(Map<String, String> facts, Result... results) throws Exception {
         Comparison comparison = new Comparison("case", "A case", Metric.P50_US, List.of(results));
-        return Files.readString(new Report(facts, List.of(comparison)).write(directory));
+        return Files.readString(new Report(facts, List.of(comparison), false).write(directory));
     }
 
     @Test
     void flagsAndFailuresStayText() throws Exception {
         String html = html(Map.of("command", MARKUP), Result.failed(Contender.NETTY, MARKUP));
 
-        assertThat(html).doesNotContain("<script").contains("<dd>&lt;script&gt;", "netty failed: &lt;script&gt;");
+        assertThat(html).doesNotContain("<script").contains("<dd>&lt;script&gt;", "Netty failed: &lt;script&gt;");
         assertThat(JsonParser.parseString(Files.readString(directory.resolve("results.json")))
                         .getAsJsonObject()
                         .getAsJsonObject("facts")
                         .get("command")
                         .getAsString())
                 .isEqualTo(MARKUP);
+        assertThat(directory.resolve("report.md"))
+                .content()
+                .contains("\\<script")
+                .doesNotContain(" <script");
     }
 
     @Test
@@ -54,6 +60,78 @@ class ReportTest {
         }
     }
 
+    private static Comparison duel(String id, Metric metric, double nanowheel, double jdk) {
+        return new Comparison(
+                id,
+                "A case",
+                metric,
+                List.of(
+                        Result.measured(Contender.NANOWHEEL, Map.of(metric, nanowheel)),
+                        Result.measured(Contender.STPE, Map.of(metric, jdk))));
+    }
+
+    private static Report report(Comparison... comparisons) {
+        return new Report(Map.of(), List.of(comparisons), false);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"50, Nanowheel was 2 times better", "400, Nanowheel was 4 times worse", "105, about level"})
+    void theOpeningSentenceSaysWhoWasAhead(double nanos, String verdict) {
+        assertThat(report(duel("fifo-1k", Metric.WALL_NS, nanos, 100))
+                        .text()
+                        .lines()
+                        .findFirst()
+                        .orElseThrow())
+                .startsWith("A case: Nanowheel took " + Figures.text(nanos) + " ns")
+                .contains("(JDK executor) took 100 ns", verdict);
+    }
+
+    @Test
+    void targetsAppearOnlyWhenAskedFor() {
+        List<Comparison> run = List.of(duel("fifo-1k", Metric.WALL_NS, 1, 2));
+
+        assertThat(new Report(Map.of(), run, false).text()).doesNotContain("Targets");
+        assertThat(new Report(Map.of(), run, true).text()).contains("Targets", "fifo-1k: times faster");
+    }
+
+    @Test
+    void figuresThatAreAllZeroGetATableButNoChart() throws Exception {
+        assertThat(report(duel("idle", Metric.WAKEUPS, 0, 0)).write(directory))
+                .content()
+                .doesNotContain("<img");
+        assertThat(directory.resolve("report.md")).content().contains("| Nanowheel | 0 |");
+    }
+
+    @Test
+    void severalRatesAreSetSideBySideInOrder() throws Exception {
+        report(duel("lateness-1k", Metric.P50_US, 2, 80), duel("lateness-100", Metric.P50_US, 3, 90))
+                .write(directory);
+
+        assertThat(directory.resolve("report.md"))
+                .content()
+                .contains("| timers a second | 100 | 1k |", "| Nanowheel | 3 | 2 |");
+        assertThat(directory.resolve("sweep-p50.png")).isNotEmptyFile();
+        assertThat(directory.resolve("sweep-cpu.png")).doesNotExist();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "lagging, BYSTANDER_MS, 11, 1, yes",
+        "lagging, BYSTANDER_MS, 11.5, 1, NO",
+        "lagging, BYSTANDER_MS, 80, 40, yes",
+        "busy-rooms, P99_US, 9000, 100, yes",
+        "crowded-scope, WALL_NS, 9, 4, NO",
+        "catch-up, OUT_OF_ORDER, 0, 0, yes",
+        "catch-up, OUT_OF_ORDER, 1, 0, NO"
+    })
+    void aLoadHoldsWithinTwiceTheJdkOrForALatenessWithinTenMilliseconds(
+            String load, Metric metric, double nanowheel, double jdk, String verdict) {
+        Table table = PressureTable.of(List.of(duel("pressure-" + load, metric, nanowheel, jdk)))
+                .orElseThrow();
+
+        assertThat(table.rows().get(0).cells()).endsWith(verdict);
+    }
+
     @Test
     void aRowHoldsPercentilesEarlyFiringsAndTheRatioToTheBestPeer() {
         Result peer = Result.measured(Contender.STPE, Map.of(), 2000);
@@ -63,7 +141,7 @@ class ReportTest {
 
         assertThat(table.headings())
                 .containsExactly(
-                        "contender", "p50 us", "p90 us", "p99 us", "p99.9 us", "max us", "early", "p50 / stpe's");
-        assertThat(table.rows().get(0).cells()).containsExactly("nanowheel", "0.5", "2", "2", "2", "2", "1", "0.25");
+                        "contender", "p50 us", "p90 us", "p99 us", "p99.9 us", "max us", "early", "p50 / best peer's");
+        assertThat(table.rows().get(0).cells()).containsExactly("Nanowheel", "0.5", "2", "2", "2", "2", "1", "0.25");
     }
 }

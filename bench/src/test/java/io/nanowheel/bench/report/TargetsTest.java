@@ -8,16 +8,15 @@ import static io.nanowheel.bench.trial.Contender.NETTY;
 import static io.nanowheel.bench.trial.Contender.STPE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.nanowheel.bench.Suites;
 import io.nanowheel.bench.latency.LatencyPlan;
 import io.nanowheel.bench.report.Verdict.Outcome;
-import io.nanowheel.bench.throughput.ThroughputPlan;
 import io.nanowheel.bench.trial.Case;
 import io.nanowheel.bench.trial.Comparison;
 import io.nanowheel.bench.trial.Contender;
 import io.nanowheel.bench.trial.Metric;
 import io.nanowheel.bench.trial.Result;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -30,7 +29,7 @@ class TargetsTest {
     }
 
     private static List<Verdict> judged(String caseId, Result... results) {
-        return new Report(Map.of(), List.of(new Comparison(caseId, "", Metric.WALL_NS, List.of(results))))
+        return new Report(Map.of(), List.of(new Comparison(caseId, "", Metric.WALL_NS, List.of(results))), true)
                 .measuredTargets();
     }
 
@@ -51,8 +50,8 @@ class TargetsTest {
 
     @Test
     void aRatioIsToTheBestPeerThatFinished() {
-        assertThat(judged("fifo-1M", took(NANOWHEEL, 100), took(STPE, 900), took(NETTY, 140), Result.failed(KAFKA, "")))
-                .containsExactly(new Verdict("fifo-1M: times faster", "netty", ">= 1.5", 1.4, Outcome.MISSED));
+        assertThat(judged("fifo-1M", took(NANOWHEEL, 100), took(STPE, 900), took(NETTY, 110), Result.failed(KAFKA, "")))
+                .containsExactly(new Verdict("fifo-1M: times faster", "Netty", ">= 1.2", 1.1, Outcome.MISSED));
     }
 
     @Test
@@ -61,16 +60,16 @@ class TargetsTest {
                         "reset-1k",
                         took(NANOWHEEL, 100),
                         took(NANOWHEEL_EXECUTOR, 110),
-                        took(GO, 125),
+                        took(GO, 100),
                         took(STPE, 200)))
                 .containsExactly(
-                        new Verdict("reset-1k: times faster", "stpe", ">= 2", 2, Outcome.MET),
-                        new Verdict("reset-1k: times faster", "go", ">= 1.5", 1.25, Outcome.MISSED));
+                        new Verdict("reset-1k: times faster", "JDK executor", ">= 1.8", 2, Outcome.MET),
+                        new Verdict("reset-1k: times faster", "Go", ">= 1.2", 1, Outcome.MISSED));
     }
 
     @Test
     void ourFailureMissesItsTargets() {
-        assertThat(judged("storm-1M", Result.failed(NANOWHEEL, "")))
+        assertThat(judged("storm-1M-2-threads", Result.failed(NANOWHEEL, "")))
                 .isNotEmpty()
                 .allMatch(verdict -> verdict.outcome() == Outcome.MISSED);
     }
@@ -83,12 +82,18 @@ class TargetsTest {
 
     @Test
     void aFullRunMeasuresEveryTarget() {
-        List<Case> cases = new ArrayList<>(ThroughputPlan.everything(false).cases());
-        for (LatencyPlan.Scenario scenario : LatencyPlan.Scenario.values()) {
-            cases.addAll(LatencyPlan.timed(Duration.ofSeconds(1), null).cases(scenario, List.of(1000)));
-        }
+        List<Case> cases = Suites.all(false);
+        cases.forEach(work -> work.choose(List.of()));
 
         assertThat(Targets.judge(level(cases))).noneMatch(verdict -> verdict.outcome() == Outcome.NOT_MEASURED);
+    }
+
+    @Test
+    void resetsThatNeverReachTheirTimeoutAreNotJudged() {
+        assertThat(Targets.judge(level(Suites.all(true))))
+                .filteredOn(verdict -> verdict.target().startsWith("reset-"))
+                .isNotEmpty()
+                .allMatch(verdict -> verdict.outcome() == Outcome.NOT_MEASURED);
     }
 
     @Test

@@ -2,8 +2,8 @@ package io.nanowheel.bench.peer;
 
 import java.util.concurrent.atomic.AtomicLong;
 
-/** The least that a thread-safe timer must do, with no queue and no firing: what is left is the clock and the harness. */
-final class FloorPeer implements Peer {
+/** No queue and no firing, for scale: what the harness, one clock read and one atomic write cost. */
+final class ClockAndWrite implements Peer {
     private static final long STOPPED = Long.MAX_VALUE;
 
     @Override

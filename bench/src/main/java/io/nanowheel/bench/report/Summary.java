@@ -1,0 +1,112 @@
+package io.nanowheel.bench.report;
+
+import io.nanowheel.bench.trial.Comparison;
+import io.nanowheel.bench.trial.Contender;
+import io.nanowheel.bench.trial.Metric;
+import io.nanowheel.bench.trial.Result;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
+/** The few plain sentences with which a run's output opens. Every figure and every comparison is the run's own. */
+final class Summary {
+    /** A case gets a sentence if it is the first whose name matches one of these, or else the first of the run. */
+    private static final List<String> HEADLINES =
+            List.of("lateness-\\d+[kM]?", "rooms", "sleep-1ms-paced", "idle-far", "fifo-.*", "reset-.*");
+
+    /** Figures closer than this ratio swap places from run to run. */
+    private static final double LEVEL = 1.1;
+
+    private static final double NOISY_STOLEN_PERCENT = 2;
+
+    private Summary() {}
+
+    static List<String> of(List<Comparison> run) {
+        List<Comparison> headlines = HEADLINES.stream()
+                .flatMap(
+                        id -> run.stream().filter(each -> each.id().matches(id)).limit(1))
+                .toList();
+        List<String> sentences = new ArrayList<>();
+        (headlines.isEmpty()
+                        ? run.stream()
+                                .filter(each -> !PressureTable.covers(each))
+                                .limit(1)
+                        : headlines.stream())
+                .forEach(comparison -> describe(comparison).ifPresent(sentences::add));
+        PressureTable.of(run).flatMap(Summary::describe).ifPresent(sentences::add);
+
+        List<Result> results =
+                run.stream().flatMap(each -> each.results().stream()).toList();
+        long failed = results.stream()
+                .filter(result -> result.status() == Result.Status.FAILED)
+                .count();
+        if (failed > 0) {
+            sentences.add("%d of the %d trials failed. The notes under the tables say why."
+                    .formatted(failed, results.size()));
+        }
+        long noisy = results.stream()
+                .filter(result -> result.get(Metric.STOLEN_PERCENT) > NOISY_STOLEN_PERCENT)
+                .count();
+        if (noisy > 0) {
+            sentences.add(
+                    "In %d of the %d trials the host withheld over %s%% of a core, so their worst figures are the host's."
+                            .formatted(noisy, results.size(), Figures.text(NOISY_STOLEN_PERCENT)));
+        }
+        return sentences;
+    }
+
+    /** Sets the first of ours beside the best peer. */
+    private static Optional<String> describe(Comparison comparison) {
+        Metric metric = comparison.rankedBy();
+        return comparison.results().stream()
+                .filter(result -> result.contender().role == Contender.Role.OURS
+                        && result.metrics().containsKey(metric))
+                .min(Comparator.comparing(Result::contender))
+                .map(ours -> comparison.title() + ": " + ours.contender().label + " " + showing(ours, metric) + "."
+                        + comparison
+                                .bestPeer()
+                                .map(peer -> beside(ours, peer, metric))
+                                .orElse(""));
+    }
+
+    private static String beside(Result ours, Result peer, Metric metric) {
+        double ratio = peer.get(metric) / ours.get(metric);
+        String verdict = "";
+        if (ratio > 0 && Double.isFinite(ratio)) {
+            double times = Math.max(ratio, 1 / ratio);
+            verdict = times < LEVEL
+                    ? ", so the two are about level"
+                    : ", so " + ours.contender().label + " was " + Figures.text(times) + " times "
+                            + (ratio > 1 ? "better" : "worse");
+        }
+        return " The best peer (" + peer.contender().label + ") " + showing(peer, metric) + verdict + ".";
+    }
+
+    private static String showing(Result result, Metric metric) {
+        String value = Figures.text(result.get(metric));
+        String cpu = " on " + Figures.text(result.get(Metric.CPU_PERCENT)) + "% of a core";
+        return switch (metric) {
+                    case P50_US -> "was typically " + value + " microseconds late";
+                    case P99_US -> "was within " + value + " microseconds 99 times in 100";
+                    case MAX_US -> "was at worst " + value + " microseconds late";
+                    case WALL_NS -> "took " + value + " ns an operation";
+                    case CPU_NS -> "took " + value + " ns of CPU a timer";
+                    case HELD_BYTES -> "held " + value + " bytes a timer";
+                    case WAKEUPS -> result.get(metric) == 0 ? "never woke" : "woke " + value + " times";
+                    default -> "had " + value + " " + metric.heading;
+                }
+                + (result.metrics().containsKey(Metric.CPU_PERCENT) ? cpu : "");
+    }
+
+    private static Optional<String> describe(Table pressure) {
+        List<String> styles = pressure.rows().stream().map(Table.Row::style).toList();
+        long met = styles.stream().filter(PressureTable.MET::equals).count();
+        long judged = met + styles.stream().filter(PressureTable.MISSED::equals).count();
+        return judged == 0
+                ? Optional.empty()
+                : Optional.of(
+                        "Under pressure, Nanowheel was within twice the JDK's figure, or 10 ms of it, in %d of %d comparisons."
+                                .formatted(met, judged));
+    }
+}
