@@ -1,6 +1,7 @@
 /*
  * Any number of timers in an epoll loop, behind one timerfd. A heartbeat writes three times to a pipe,
  * each read pushes an idle timeout back, and the timeout ends the loop once the pipe falls silent.
+ * A pacer has the loop wake a little early and spin the rest, so that timers fire on time.
  */
 #include <nanowheel.h>
 
@@ -36,11 +37,29 @@ static void watch(int epoll, int fd) {
     check_os(epoll_ctl(epoll, EPOLL_CTL_ADD, fd, &event));
 }
 
-/* Setting a timerfd also clears its readiness. A time of zero would disarm it. */
-static void set_alarm(int timer_fd, int64_t deadline_ns) {
-    int64_t at_ns = deadline_ns > 0 ? deadline_ns : 1;
+/* Setting a timerfd also clears its readiness. */
+static void set_alarm(int timer_fd, int64_t at_ns) {
     struct itimerspec setting = {{0, 0}, {at_ns / NS_PER_S, at_ns % NS_PER_S}};
     check_os(timerfd_settime(timer_fd, TFD_TIMER_ABSTIME, &setting, NULL));
+}
+
+/* Beats, or ends the loop by returning true. */
+static bool fire_timers(nw_queue *queue, int pipe_input) {
+    static int sent;
+    nw_event due[BATCH];
+    int64_t now_ns = nw_nanotime();
+    int count = (int)check(nw_queue_try_poll(queue, now_ns, due, BATCH));
+    for (int i = 0; i < count; i++) {
+        if (due[i].token == IDLE) {
+            return true;
+        }
+        check_os(write(pipe_input, "!", 1));
+        printf("heartbeat %d, %lld ns late\n", ++sent, (long long)(now_ns - due[i].deadline_ns));
+        /* Counting from the deadline and not from now keeps the beat from drifting. */
+        check(sent < BEATS ? nw_queue_reschedule(queue, due[i].id, due[i].deadline_ns + BEAT_NS)
+                           : nw_queue_cancel(queue, due[i].id));
+    }
+    return false;
 }
 
 int main(void) {
@@ -57,14 +76,23 @@ int main(void) {
     check(nw_queue_schedule(queue, start_ns + BEAT_NS, HEARTBEAT, NW_KEEP));
     int64_t idle = check(nw_queue_schedule(queue, NW_NEVER, IDLE, 0));
 
-    int sent = 0;
-    for (bool silent = false; !silent;) {
-        set_alarm(timer_fd, nw_queue_next_deadline(queue));
+    nw_loop_pacer *pacer = NULL;
+    check(nw_loop_pacer_create(0, &pacer));
+
+    for (;;) {
+        int64_t wake_ns = check(nw_loop_pacer_before_sleep(pacer, nw_queue_next_deadline(queue)));
+        /* Due timers go before any system call, and the sockets are then only glanced at. */
+        if (wake_ns > 0) {
+            set_alarm(timer_fd, wake_ns);
+        } else if (fire_timers(queue, pipe_ends[1])) {
+            break;
+        }
         struct epoll_event ready[2];
-        int count = epoll_wait(epoll, ready, 2, -1);
+        int count = epoll_wait(epoll, ready, 2, wake_ns > 0 ? -1 : 0);
         if (count < 0 && errno != EINTR) {
             check_os(count);
         }
+        check(nw_loop_pacer_after_sleep(pacer));
         for (int i = 0; i < count; i++) {
             if (ready[i].data.fd == pipe_ends[0]) {
                 char byte;
@@ -72,22 +100,9 @@ int main(void) {
                 check(nw_queue_reschedule(queue, idle, nw_nanotime() + IDLE_NS));
             }
         }
-
-        nw_event due[BATCH];
-        count = (int)check(nw_queue_poll(queue, nw_nanotime(), due, BATCH));
-        for (int i = 0; i < count; i++) {
-            if (due[i].token == IDLE) {
-                silent = true;
-                continue;
-            }
-            check_os(write(pipe_ends[1], "!", 1));
-            printf("heartbeat %d\n", ++sent);
-            /* Counting from the deadline and not from now keeps the beat from drifting. */
-            check(sent < BEATS ? nw_queue_reschedule(queue, due[i].id, due[i].deadline_ns + BEAT_NS)
-                               : nw_queue_cancel(queue, due[i].id));
-        }
     }
     printf("idle after %lld ms\n", (long long)(nw_nanotime() - start_ns) / 1000000);
+    nw_loop_pacer_destroy(pacer);
     nw_queue_destroy(queue);
     return EXIT_SUCCESS;
 }

@@ -8,8 +8,9 @@
  * deadline order, and equal deadlines in arming order (in an engine: among one thread's timers).
  * Due timers come back in the caller's array; the library calls nothing of the caller's.
  *
- * Errors are negative errno values, and a call that fails changes nothing. Every function with an
- * error to return gives -EINVAL for a null pointer or an argument outside its range.
+ * Errors are negative errno values. A call that fails changes no timer, though it may keep memory that it had
+ * already got. Every function with an error to return gives -EINVAL for a null pointer or an argument outside
+ * its range.
  */
 #ifndef NANOWHEEL_H
 #define NANOWHEEL_H
@@ -21,13 +22,20 @@ extern "C" {
 #endif
 
 /* Rises when something is added. Nothing is ever removed or changed. */
-#define NW_ABI_VERSION 1
+#define NW_ABI_VERSION 2
 
 /* The deadline of a timer that stays pending and never fires. */
 #define NW_NEVER INT64_MAX
 
 /* The most timers in one queue, or in one bucket of an engine. */
 #define NW_MAX_TIMERS (1 << 28)
+
+/*
+ * The most memory maps that the library holds, so that the process keeps over half of the 65,530 that Linux
+ * allows by default. Past it, growing gives -ENOMEM. A queue with room for up to 256 timers takes none, and a
+ * larger one up to three; at NW_MAX_TIMERS, four.
+ */
+#define NW_MAX_MAPS 30000
 
 /* The most buckets in an engine. */
 #define NW_MAX_BUCKETS 64
@@ -96,6 +104,13 @@ int32_t nw_queue_deadline(const nw_queue *queue, int64_t id, int64_t *deadline_n
 int32_t nw_queue_poll(nw_queue *queue, int64_t now_ns, nw_event *events, int32_t capacity);
 
 /*
+ * As nw_queue_poll, but it sorts only about a thousand timers, however many are due. So it may return fewer
+ * than `capacity`, or none, while nw_queue_next_deadline is still not after now_ns: call it again. Since
+ * version 2.
+ */
+int32_t nw_queue_try_poll(nw_queue *queue, int64_t now_ns, nw_event *events, int32_t capacity);
+
+/*
  * When to poll next: never later than the earliest timer, and NW_NEVER for an empty or null queue.
  * It can be earlier, after a cancel or when the queue has sorting to do; that poll may return 0.
  */
@@ -103,6 +118,54 @@ int64_t nw_queue_next_deadline(const nw_queue *queue);
 
 /* The number of valid ids. */
 int64_t nw_queue_size(const nw_queue *queue);
+
+/*
+ * Describes the first `capacity` (at least 1) pending timers in firing order, and leaves them pending. It
+ * sorts them all, in 36 bytes each of temporary memory. Returns how many it stored, or -ENOMEM. Since
+ * version 2.
+ */
+int64_t nw_queue_list(const nw_queue *queue, nw_event *events, int64_t capacity);
+
+/* The bytes that nw_queue_snapshot would write now. Since version 2. */
+int64_t nw_queue_snapshot_size(const nw_queue *queue);
+
+/*
+ * Writes the queue down in the format that Java's PolledTimers also reads and writes. Returns the bytes
+ * written, -ENOBUFS if they exceed `capacity`, or -ENOMEM as nw_queue_list does. Since version 2.
+ */
+int64_t nw_queue_snapshot(const nw_queue *queue, void *bytes, int64_t capacity);
+
+/*
+ * Stores in *queue a new queue made from the snapshot that `bytes` begins with. Its timers fire in the same
+ * order and have the same ids, and ids that were stale stay stale. Returns the snapshot's size, -ENODATA if
+ * it is cut short, -EBADMSG if it is damaged, -ENOTSUP if its format is a later one, or -ENOMEM. Since
+ * version 2.
+ */
+int64_t nw_queue_restore(const void *bytes, int64_t size, nw_queue **queue);
+
+/*
+ * ---- Loop pacer: gives a loop that sleeps in epoll or the like the precision of an engine. It learns how
+ * late the loop's sleeps end, has it wake that much early, and spins the rest. One thread at a time. Since
+ * version 2. ----
+ */
+
+typedef struct nw_loop_pacer nw_loop_pacer;
+
+/* Stores a new pacer in *pacer. spin_ppm is as in nw_engine_config. Returns 0 or -ENOMEM. */
+int32_t nw_loop_pacer_create(int32_t spin_ppm, nw_loop_pacer **pacer);
+
+/* Null is ignored. */
+void nw_loop_pacer_destroy(nw_loop_pacer *pacer);
+
+/*
+ * Call it before each sleep, with the next deadline on nw_nanotime() or NW_NEVER. Returns the time to sleep
+ * until, or 0 if the deadline has come. When that is too near to sleep, it first spins, for half a
+ * millisecond at most.
+ */
+int64_t nw_loop_pacer_before_sleep(nw_loop_pacer *pacer, int64_t deadline_ns);
+
+/* Call it as soon as a sleep ends, whatever ended it. Returns 0. */
+int32_t nw_loop_pacer_after_sleep(nw_loop_pacer *pacer);
 
 /* ---- Engine: any thread may call any function, except as nw_engine_destroy says. The child of a fork
  * must not use its parent's engine. ---- */
@@ -149,7 +212,8 @@ void nw_engine_close(nw_engine *engine);
 /* Closes and frees the engine. No other call on it may be running or follow. Null is ignored. */
 void nw_engine_destroy(nw_engine *engine);
 
-/* As nw_queue_reserve, for each of the first `threads` threads that arm timers. */
+/* As nw_queue_reserve, for each of the first `threads` threads that arm timers. If it fails part of the way,
+ * the earlier threads keep what was reserved for them. */
 int32_t nw_engine_reserve(nw_engine *engine, int64_t capacity, int32_t threads);
 
 /* As nw_queue_schedule, in the calling thread's bucket. */

@@ -2,7 +2,7 @@
 #ifndef NW_GLUE_H
 #define NW_GLUE_H
 
-#include "queue.h"
+#include "queue_binding.h"
 
 #include "os.h"
 
@@ -24,7 +24,7 @@ static inline void copy_events(JNIEnv *env, jlongArray to, const nw_event *event
 }
 
 static inline void read_batch(JNIEnv *env, nw_batch *batch, jlongArray armings, jint arming_count,
-                       jlongArray returned, jint returned_count) {
+                              jlongArray returned, jint returned_count) {
     batch->arming_count = (int32_t)nw_min(arming_count, NW_BATCH);
     batch->returned_count = (int32_t)nw_min(returned_count, NW_BATCH);
     if (arming_count > 0) {

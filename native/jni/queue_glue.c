@@ -1,6 +1,12 @@
 /* The natives behind PolledTimers. */
 #include "glue.h"
 
+#include "queue_listing.h"
+#include "queue_state.h"
+
+/* SnapshotFormat.BLOCK */
+enum { BLOCK = 256 };
+
 static jlong queue_create(STATIC_ARGS, jlong now) {
     nw_queue *queue = NULL;
     int32_t error = nw_queue_create(now, &queue);
@@ -29,18 +35,19 @@ static jlong queue_apply(STATIC_ARGS, jlong queue, jlongArray armings, jint armi
 }
 
 static jint queue_records(STATIC_ARGS, jlong queue) {
-    return (jint)((nw_queue *)pointer(queue))->slab.capacity;
+    return (jint)nw_queue_record_count(pointer(queue));
 }
 
 static jobject queue_window(STATIC_ARGS, jlong queue, jint first, jint count) {
-    return (*env)->NewDirectByteBuffer(env, nw_queue_records(pointer(queue)) + first,
-                                       (jlong)count << NW_RECORD_SHIFT);
+    nw_span records = nw_queue_record_span(pointer(queue), (uint32_t)first, (uint32_t)count);
+    return (*env)->NewDirectByteBuffer(env, records.start, (jlong)records.bytes);
 }
 
-static jlong queue_deadline(STATIC_ARGS, jlong queue, jlong id, jlong missing) {
-    int64_t deadline = missing;
-    nw_queue_deadline(pointer(queue), id, &deadline);
-    return deadline;
+static jboolean queue_offer_in_round(STATIC_ARGS, jlong queue, jlong now, jlong done_id, jlongArray out) {
+    nw_event event;
+    bool found = nw_queue_offer_in_round(pointer(queue), now, done_id, &event);
+    copy_events(env, out, &event, found);
+    return found;
 }
 
 static jboolean queue_next_in_round(STATIC_ARGS, jlong queue, jlong now, jlong done_id, jlongArray out) {
@@ -55,11 +62,61 @@ static jlong queue_end_round(STATIC_ARGS, jlong queue, jlong done_id) {
     return nw_queue_next_deadline(pointer(queue));
 }
 
-static jint queue_scan(STATIC_ARGS, jlong queue, jint from, jlongArray out) {
-    nw_event event;
-    uint32_t next = nw_queue_scan(pointer(queue), (uint32_t)from, &event);
-    copy_events(env, out, &event, next != 0);
-    return (jint)next;
+static jint queue_list(STATIC_ARGS, jlong queue, jlongArray out) {
+    nw_listing listing;
+    int32_t error = nw_listing_create(pointer(queue), &listing);
+    if (error == 0) {
+        copy_ids(env, out, listing.ids, (int32_t)listing.count);
+        nw_listing_free(&listing);
+    }
+    return error;
+}
+
+static jlong queue_clock(STATIC_ARGS, jlong queue) {
+    return nw_queue_clock(pointer(queue));
+}
+
+static jint queue_slots(STATIC_ARGS, jlong queue) {
+    return (jint)nw_queue_slot_count(pointer(queue));
+}
+
+static void queue_generations(STATIC_ARGS, jlong queue, jint first, jintArray out, jint count) {
+    jint generations[BLOCK];
+    for (jint i = 0; i < count; i++) {
+        generations[i] = (jint)nw_queue_generation(pointer(queue), (uint32_t)(first + i));
+    }
+    (*env)->SetIntArrayRegion(env, out, 0, count, generations);
+}
+
+static jint queue_restore_slots(STATIC_ARGS, jlong queue, jintArray in, jint count) {
+    jint generations[BLOCK];
+    (*env)->GetIntArrayRegion(env, in, 0, count, generations);
+    int32_t error = 0;
+    for (jint i = 0; error == 0 && i < count; i++) {
+        error = nw_queue_restore_slot(pointer(queue), (uint32_t)generations[i]);
+    }
+    return error;
+}
+
+/* Each event has its slot in place of an id. A binding's records all stay with it when they fire. */
+static jboolean queue_restore_timers(STATIC_ARGS, jlong queue, jlongArray in, jint count) {
+    nw_event timers[BLOCK];
+    (*env)->GetLongArrayRegion(env, in, 0, count * EVENT_LONGS, (jlong *)timers);
+    int32_t error = 0;
+    for (const nw_event *timer = timers; error == 0 && timer < timers + count; timer++) {
+        error = nw_queue_restore_timer(pointer(queue), (uint32_t)timer->id | NW_SAVED_KEPT,
+                                       timer->deadline_ns, timer->token);
+    }
+    return error == 0;
+}
+
+static jlong queue_restore_finish(STATIC_ARGS, jlong queue) {
+    nw_queue_restore_finish(pointer(queue));
+    return nw_queue_next_deadline(pointer(queue));
+}
+
+static jboolean queue_out_of_maps(STATIC_ARGS) {
+    return nw_pages_out_of_maps();
 }
 
 static jlong queue_bytes(STATIC_ARGS, jlong queue) {
@@ -74,10 +131,17 @@ static const JNINativeMethod methods[] = {
     {"queueApply", "(J[JI[JI)J", queue_apply},
     {"queueRecords", "(J)I", queue_records},
     {"queueWindow", "(JII)Ljava/nio/ByteBuffer;", queue_window},
-    {"queueDeadline", "(JJJ)J", queue_deadline},
+    {"queueOfferInRound", "(JJJ[J)Z", queue_offer_in_round},
     {"queueNextInRound", "(JJJ[J)Z", queue_next_in_round},
     {"queueEndRound", "(JJ)J", queue_end_round},
-    {"queueScan", "(JI[J)I", queue_scan},
+    {"queueList", "(J[J)I", queue_list},
+    {"queueClock", "(J)J", queue_clock},
+    {"queueSlots", "(J)I", queue_slots},
+    {"queueGenerations", "(JI[II)V", queue_generations},
+    {"queueRestoreSlots", "(J[II)I", queue_restore_slots},
+    {"queueRestoreTimers", "(J[JI)Z", queue_restore_timers},
+    {"queueRestoreFinish", "(J)J", queue_restore_finish},
+    {"queueOutOfMaps", "()Z", queue_out_of_maps},
     {"queueBytes", "(J)J", queue_bytes},
 };
 

@@ -11,7 +11,7 @@
 
 #include "lock.h"
 #include "pacer.h"
-#include "queue.h"
+#include "queue_binding.h"
 
 /* Two cache lines, since processors fetch them in pairs. */
 #define NW_APART _Alignas(128)

@@ -2,6 +2,9 @@
 #ifndef NW_PAGES_H
 #define NW_PAGES_H
 
+#include "nanowheel.h"
+
+#include <stdbool.h>
 #include <stddef.h>
 
 /* The size of a huge page, and the unit in which memory goes back to the system. */
@@ -15,10 +18,14 @@ typedef struct nw_span {
 } nw_span;
 
 /*
- * Maps memory (base null, old_bytes 0) or grows it, moving it without a copy. New bytes are zero and
- * cost nothing until touched. Aligned to 128 bytes at least. On failure returns null and keeps `base`.
+ * Allocates memory (base null, old_bytes 0) or grows it, which may move it. New bytes are zero. Aligned to
+ * 128 bytes at least. On failure returns null and keeps `base`. A block above 64 KB is a memory map of its
+ * own: it moves without a copy, costs nothing until touched, and counts towards NW_MAX_MAPS.
  */
 void *nw_pages_grow(void *base, size_t old_bytes, size_t new_bytes);
+
+/* Whether NW_MAX_MAPS maps are in use, which explains a failure. */
+bool nw_pages_out_of_maps(void);
 
 /* Null is ignored. */
 void nw_pages_free(void *base, size_t bytes);

@@ -22,6 +22,9 @@ enum { NW_IN_HEAP = NW_TOO_NEAR, NW_FIRED };
 /* The most timers that one step refiles. */
 enum { NW_STEP = NW_CROWD };
 
+/* A bounded poll stops sorting once it has refiled this many timers. */
+enum { NW_TRY_WORK = 16 * NW_STEP };
+
 /* Slab, wheel and heap. */
 enum { NW_SPANS = 3 };
 
@@ -32,9 +35,10 @@ struct nw_queue {
     int64_t now_ns;   /* of the last poll */
     uint64_t armings;
     uint32_t size;
-    uint32_t room;    /* records that all three structures have room for */
-    bool holding;     /* timers armed for now_ns or earlier wait in NW_SLOT_HELD */
-    uint64_t refiled; /* counts the work of steps */
+    uint32_t room;        /* records that all three structures have room for */
+    bool holding;         /* timers armed for now_ns or earlier wait in NW_SLOT_HELD */
+    uint64_t refiled;     /* counts the work of steps */
+    uint64_t round_start; /* what `refiled` was when the round began */
     nw_heap heap;
     nw_slab slab;
     nw_wheel wheel;
@@ -71,42 +75,5 @@ void nw_queue_look_ahead(nw_queue *queue, uint32_t more, nw_span spans[NW_SPANS]
 
 void nw_touch_spans(const nw_span spans[NW_SPANS]);
 int64_t nw_queue_bytes(const nw_queue *queue);
-
-/*
- * ---- For a binding that makes its own ids and sends its changes in batches. ----
- *
- * The binding borrows records, and makes each new id by adding 1 << NW_ID_SHIFT to the record's last, for as
- * long as that is positive. A borrowed record stays borrowed when it fires.
- */
-
-enum { NW_BATCH = 128 };
-
-/* Added to an arming's id, leaves the record's token as it is. */
-#define NW_SAME_TOKEN INT64_MIN
-
-typedef struct nw_batch {
-    int32_t arming_count;
-    int32_t returned_count;
-    nw_event armings[NW_BATCH]; /* each replaces whatever its record was armed with */
-    int64_t returned[NW_BATCH]; /* the last ids of records that the binding is done with */
-} nw_batch;
-
-/* Lends at least one record and stores their last ids. Returns how many, -ENOMEM or -ENOSPC. */
-int32_t nw_queue_lend(nw_queue *queue, int64_t *ids, int32_t capacity);
-
-/* Applies the armings in order, then cancels and frees the returned records. Their cache misses overlap. */
-void nw_queue_apply(nw_queue *queue, const nw_batch *batch);
-
-/* ---- For a binding that runs a handler between one timer and the next. ---- */
-
-/*
- * Cancels done_id, if it is valid, and takes one due timer. From the first timer taken until
- * nw_queue_end_round, timers armed for now_ns or earlier are held back.
- */
-bool nw_queue_next_in_round(nw_queue *queue, int64_t now_ns, int64_t done_id, nw_event *event);
-void nw_queue_end_round(nw_queue *queue, int64_t done_id);
-
-/* Describes the pending timer with the lowest index from `from` on. Returns the next `from`, or 0. */
-uint32_t nw_queue_scan(const nw_queue *queue, uint32_t from, nw_event *event);
 
 #endif

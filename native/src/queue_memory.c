@@ -3,7 +3,7 @@
 
 #include <errno.h>
 
-enum { FIRST_ROOM = 2048 }; /* the smallest slab */
+enum { FIRST_ROOM = 32 }; /* the smallest slab */
 
 int32_t nw_queue_create(int64_t now_ns, nw_queue **queue) {
     if (!queue) {

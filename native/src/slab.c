@@ -1,7 +1,9 @@
 #include "slab.h"
 
-/* The least that is mapped, and a multiple of every supported page size. */
-enum { MIN_BYTES = 65536 };
+enum {
+    MIN_BYTES = 1024,
+    PAGE_BYTES = 65536, /* a multiple of every supported page size */
+};
 
 void nw_slab_init(nw_slab *slab, uint32_t item_shift) {
     *slab = (nw_slab){.item_shift = item_shift, .chunk_shift = NW_CHUNK_SHIFT - item_shift};
@@ -9,22 +11,26 @@ void nw_slab_init(nw_slab *slab, uint32_t item_shift) {
 
 void nw_slab_destroy(nw_slab *slab) {
     nw_pages_free(slab->items, (size_t)slab->capacity << slab->item_shift);
-    nw_pages_free(slab->chunks, NW_SLAB_MAX_CHUNKS * sizeof(nw_chunk));
+    nw_pages_free(slab->chunks, slab->chunk_count * sizeof(nw_chunk));
 }
 
 bool nw_slab_grow(nw_slab *slab, uint32_t items) {
     if (items <= slab->capacity) {
         return true;
     }
-    if (!slab->chunks) {
-        slab->chunks = nw_pages_grow(NULL, 0, NW_SLAB_MAX_CHUNKS * sizeof(nw_chunk));
-        if (!slab->chunks) {
-            return false;
-        }
-    }
     size_t bytes = MIN_BYTES;
     while (bytes < (size_t)items << slab->item_shift) {
         bytes *= 2;
+    }
+    uint32_t chunk_count = (uint32_t)((bytes - 1) / NW_CHUNK_BYTES + 1);
+    if (chunk_count > slab->chunk_count) {
+        nw_chunk *chunks =
+            nw_pages_grow(slab->chunks, slab->chunk_count * sizeof(nw_chunk), chunk_count * sizeof(nw_chunk));
+        if (!chunks) {
+            return false;
+        }
+        slab->chunks = chunks;
+        slab->chunk_count = chunk_count;
     }
     char *grown = nw_pages_grow(slab->items, (size_t)slab->capacity << slab->item_shift, bytes);
     if (!grown) {
@@ -36,7 +42,7 @@ bool nw_slab_grow(nw_slab *slab, uint32_t items) {
 }
 
 nw_span nw_slab_span(const nw_slab *slab, uint32_t from, uint32_t to) {
-    size_t start = ((size_t)from << slab->item_shift) / MIN_BYTES * MIN_BYTES;
+    size_t start = ((size_t)from << slab->item_shift) / PAGE_BYTES * PAGE_BYTES;
     size_t end = (size_t)(to < slab->capacity ? to : slab->capacity) << slab->item_shift;
     return start < end ? (nw_span){slab->items + start, end - start} : (nw_span){NULL, 0};
 }

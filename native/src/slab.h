@@ -32,6 +32,7 @@ typedef struct nw_chunk {
 typedef struct nw_slab {
     char *items;
     nw_chunk *chunks;
+    uint32_t chunk_count;
     uint32_t capacity;
     uint32_t live;
     uint32_t item_shift;

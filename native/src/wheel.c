@@ -11,7 +11,8 @@ void nw_wheel_init(nw_wheel *wheel, int64_t now_ns) {
 }
 
 uint32_t nw_wheel_blocks_for(uint32_t timers) {
-    return timers / (NW_BLOCK_CELLS - 1) + NW_SLOTS;
+    uint32_t with_every_slot_used = timers / (NW_BLOCK_CELLS - 1) + NW_SLOTS;
+    return timers < with_every_slot_used ? timers : with_every_slot_used;
 }
 
 /* The first of a level's marked slots from the cursor on, and the time `widths` slots before its start. */

@@ -3,7 +3,8 @@ find_package(Threads REQUIRED)
 # The library on fake pages, with all that tests share. A test links only the parts that it uses.
 add_library(test_support STATIC
   support/borrower.c support/check.c support/engine_script.c support/fake_pages.c support/fake_time.c
-  support/fixtures.c support/invariants.c support/main.c support/model.c support/queue_script.c support/script.c)
+  support/fixtures.c support/invariants.c support/main.c support/model.c support/queue_script.c support/script.c
+  support/snapshot_script.c)
 target_include_directories(test_support PUBLIC support)
 target_link_libraries(test_support PUBLIC nanowheel_objects Threads::Threads)
 
@@ -20,10 +21,13 @@ endfunction()
 foreach(name arguments batch engine heap lock memory model note pages queue slab stress wheel)
   nanowheel_test(${name})
 endforeach()
+nanowheel_test(snapshot)
+set_tests_properties(snapshot PROPERTIES WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
 target_sources(pages_test PRIVATE ../src/pages.c)
 
 set(fake_time nw_nanotime nw_futex_wait)
 nanowheel_test(pacer ${fake_time})
+nanowheel_test(loop_pacer ${fake_time})
 nanowheel_test(rates ${fake_time})
 nanowheel_test(sleep_loop ${fake_time})
 nanowheel_test(pause ${fake_time} nw_futex_wake nw_queue_chore nw_queue_pop nw_queue_sort)

@@ -29,6 +29,7 @@ TEST(a_full_batch_arms_in_order_and_another_returns_it_all) {
     nw_queue *queue = new_queue(0);
     nw_batch arming = {.arming_count = NW_BATCH};
     nw_batch returning = {.returned_count = NW_BATCH};
+    CHECK_EQ(nw_queue_reserve(queue, NW_BATCH), 0);
     CHECK_EQ(nw_queue_lend(queue, ids, NW_BATCH), NW_BATCH);
     for (int i = 0; i < NW_BATCH; i++) {
         arming.armings[i] = (nw_event){ids[NW_BATCH - 1 - i] + NEXT_USE, i, SECONDS};

@@ -3,6 +3,7 @@
 #include "fixtures.h"
 #include "pages.h"
 
+#include <errno.h>
 #include <string.h>
 #include <sys/mman.h>
 
@@ -78,5 +79,27 @@ TEST(a_queue_on_real_pages_survives_growing_and_shrinking_twice) {
         }
         CHECK_EQ(drain_queue(queue, start_ns + SECONDS), TIMERS);
     }
+    nw_queue_destroy(queue);
+}
+
+TEST(at_the_limit_on_maps_a_queue_stops_growing_and_a_small_one_needs_none) {
+    enum { BYTES = 65537, SMALL = 256 };
+    static void *maps[NW_MAX_MAPS];
+    for (size_t i = 0; i < COUNT(maps); i++) {
+        CHECK(!nw_pages_out_of_maps());
+        maps[i] = nw_pages_grow(NULL, 0, BYTES);
+        CHECK(maps[i]);
+    }
+    nw_queue *queue = new_queue(0);
+    for (int64_t i = 0; i < SMALL; i++) {
+        arm_in_queue(queue, i * MS, i);
+    }
+    CHECK_EQ(nw_queue_schedule(queue, 0, 0, 0), -ENOMEM);
+    CHECK(nw_pages_out_of_maps());
+    for (size_t i = 0; i < COUNT(maps); i++) {
+        nw_pages_free(maps[i], BYTES);
+    }
+    arm_in_queue(queue, 0, 0);
+    CHECK_EQ(drain_queue(queue, SECONDS), SMALL + 1);
     nw_queue_destroy(queue);
 }

@@ -60,6 +60,7 @@ TEST(the_lowest_chunk_with_room_is_used_first) {
 
 TEST(an_item_at_the_last_generation_is_retired) {
     nw_slab slab = new_full_slab(2);
+    CHECK(nw_slab_grow(&slab, 3));
     nw_slab_give(&slab, 0, NW_LAST_GENERATION - 2);
     nw_slab_give(&slab, 1, NW_LAST_GENERATION);
     CHECK_EQ(nw_slab_take(&slab), 0);

@@ -2,7 +2,7 @@
 #ifndef NW_TEST_BORROWER_H
 #define NW_TEST_BORROWER_H
 
-#include "queue.h"
+#include "queue_binding.h"
 #include "script.h"
 
 enum { MAX_LOAN = 64, MAX_SPARES = 4 * MAX_LOAN };

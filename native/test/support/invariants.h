@@ -3,6 +3,8 @@
 #define NW_TEST_INVARIANTS_H
 
 #include "engine.h"
+#include "queue_binding.h"
+#include "queue_listing.h"
 
 /* What must hold between any two calls. Each check visits the whole structure. */
 void check_heap(const nw_heap *heap, const nw_record *records);

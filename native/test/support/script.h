@@ -34,4 +34,10 @@ int64_t read_id(script *input, const model *list);
 
 int64_t add_saturating(int64_t a, int64_t b);
 
+/* Puts both checksums of a snapshot right, so that a change to it gets past them. */
+void seal_snapshot(uint8_t *bytes, size_t size);
+
+/* Seals the bytes and restores them. Returns whether they were accepted, having checked the queue if so. */
+bool play_forged_snapshot(script input);
+
 #endif

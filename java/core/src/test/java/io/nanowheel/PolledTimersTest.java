@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.nanowheel.internal.backend.Backends;
 import io.nanowheel.internal.backend.TimerQueue;
 import io.nanowheel.testing.Rig;
+import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -317,6 +318,7 @@ class PolledTimersTest {
         wheel.close();
         wheel.close();
         assertEveryUseIsRefused(id, "closed");
+        assertThatIllegalStateException().isThrownBy(wheel::size).withMessageContaining("closed");
     }
 
     @Test
@@ -343,6 +345,45 @@ class PolledTimersTest {
         assertThat(polling.get()).isOne();
     }
 
+    @Test
+    void afterReleaseTheNextThreadToCallIsTheOwnerAndReadingTheSizeDoesNotCount() throws Exception {
+        long id = wheel.schedule(1, 1);
+        wheel.release();
+        assertThat(wheel.size()).isOne();
+        assertThat(rig.pool(1).submit(() -> wheel.deadline(id)).get()).isOne();
+        assertEveryUseIsRefused(id, "belong to the thread");
+        assertThat(wheel.size()).isOne();
+    }
+
+    @Test
+    void onceTheOwnerHasEndedTheNextThreadToCallIsTheOwner() throws Exception {
+        Thread brief = new Thread(() -> wheel.schedule(1, 7));
+        wheel.handOver(brief);
+        brief.start();
+        brief.join();
+        wheel.poll(1, note, ALL);
+        assertThat(tokens).containsExactly(7L);
+    }
+
+    @Test
+    void threadsThatRaceForReleasedTimersHaveThemOneAtATime() {
+        wheel.release();
+        long armed = IntStream.range(0, 20_000)
+                .parallel()
+                .filter(token -> {
+                    try {
+                        wheel.schedule(1, token);
+                        wheel.release();
+                        return true;
+                    } catch (IllegalStateException anotherOwnsThem) {
+                        return false;
+                    }
+                })
+                .count();
+        assertThat(wheel.poll(1, note, ALL)).isEqualTo(armed).isPositive();
+        assertThat(tokens).doesNotHaveDuplicates();
+    }
+
     private void assertEveryUseIsRefused(long id, String reason) {
         assertThat(List.<ThrowingCallable>of(
                         () -> wheel.schedule(1, 1),
@@ -353,8 +394,14 @@ class PolledTimersTest {
                         () -> wheel.delayNanos(0),
                         () -> wheel.forEach(note),
                         () -> wheel.handOver(Thread.currentThread()),
-                        wheel::nextDeadline,
-                        wheel::size))
+                        () -> wheel.token(id),
+                        () -> wheel.tryPoll(1, (due, token, deadline) -> true, ALL),
+                        () -> wheel.cancelIf(token -> true),
+                        () -> wheel.forEachInOrder(note),
+                        () -> wheel.snapshot(OutputStream.nullOutputStream()),
+                        wheel::clear,
+                        wheel::release,
+                        wheel::nextDeadline))
                 .allSatisfy(
                         use -> assertThatIllegalStateException().isThrownBy(use).withMessageContaining(reason));
     }

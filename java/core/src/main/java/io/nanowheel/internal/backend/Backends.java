@@ -52,7 +52,7 @@ public enum Backends {
     }
 
     public TimerQueue newQueue(long now) {
-        return this == NATIVE ? new NativeQueue(now) : new PortableQueue();
+        return this == NATIVE ? new NativeQueue(now) : new PortableQueue(now);
     }
 
     /**

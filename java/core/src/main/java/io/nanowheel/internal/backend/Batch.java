@@ -6,6 +6,8 @@ import static io.nanowheel.internal.backend.TimerQueue.ID;
 import static io.nanowheel.internal.backend.TimerQueue.MAX_TIMERS;
 import static io.nanowheel.internal.backend.TimerQueue.TOKEN;
 
+import java.util.Arrays;
+
 /**
  * Changes on their way to a C queue, as {@code nw_batch}. They share one crossing, and their cache misses overlap. Records
  * are borrowed beforehand, so a change that has been accepted cannot fail. An arming takes over the record of the last
@@ -20,13 +22,14 @@ abstract class Batch {
 
     private static final long NEXT_USE = 1L << ID_SHIFT;
     private static final int SIZE = 128;
+    private static final int FIRST_SIZE = 16;
     private static final int LOAN = 64;
 
     /** The records in one of the slab's chunks, which goes back to the system only when they all have. */
     private static final int CHUNK = 1 << 16;
 
-    private final long[] armings = new long[SIZE * EVENT_LONGS];
-    private final long[] returned = new long[SIZE];
+    private long[] armings = new long[FIRST_SIZE * EVENT_LONGS];
+    private long[] returned = new long[FIRST_SIZE];
     private final long[] loan = new long[LOAN];
     private int armingLongs;
     private int returnedCount;
@@ -77,13 +80,22 @@ abstract class Batch {
         if (returnedCount > 0) {
             flush();
         }
+        expect(live);
         loanEnd = (int) NativeErrors.check(borrow(loan));
         loanNext = 0;
     }
 
+    /** A batch starts small, so that a small queue is small, and takes its full size once there are more timers. */
+    final void expect(long timers) {
+        if (timers > FIRST_SIZE && returned.length < SIZE) {
+            armings = Arrays.copyOf(armings, SIZE * EVENT_LONGS);
+            returned = Arrays.copyOf(returned, SIZE);
+        }
+    }
+
     /** Arms a record, in place of whatever it was armed with. */
     final void put(long id, long deadline, long token) {
-        if (armingLongs == SIZE * EVENT_LONGS) {
+        if (armingLongs == armings.length) {
             flush();
         }
         int at = armingLongs;
@@ -100,7 +112,7 @@ abstract class Batch {
 
     /** Cancels a timer. Among few timers, a record that could keep a whole chunk from the system goes back at once. */
     final void drop(long id) {
-        if (returnedCount == SIZE) {
+        if (returnedCount == returned.length) {
             flush();
         }
         returned[returnedCount++] = id;
@@ -112,6 +124,19 @@ abstract class Batch {
     /** Counts a timer that C has cancelled by itself. */
     final void droppedInC() {
         live--;
+    }
+
+    /** Counts timers that C has armed by itself. */
+    final void armedInC(int timers) {
+        live += timers;
+        expect(live);
+    }
+
+    /** Brings the records' deadlines and tokens up to date. */
+    final void flushArmings() {
+        if (armingLongs > 0) {
+            flush();
+        }
     }
 
     final void flush() {

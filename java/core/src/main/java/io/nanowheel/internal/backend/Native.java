@@ -26,14 +26,29 @@ final class Native {
 
     static native ByteBuffer queueWindow(long queue, int first, int count);
 
-    static native long queueDeadline(long queue, long id, long missing);
+    static native boolean queueOfferInRound(long queue, long now, long doneId, long[] event);
 
     static native boolean queueNextInRound(long queue, long now, long doneId, long[] event);
 
     /** Returns the next deadline. */
     static native long queueEndRound(long queue, long doneId);
 
-    static native int queueScan(long queue, int from, long[] event);
+    static native int queueList(long queue, long[] ids);
+
+    static native long queueClock(long queue);
+
+    static native int queueSlots(long queue);
+
+    static native void queueGenerations(long queue, int firstSlot, int[] generations, int count);
+
+    static native int queueRestoreSlots(long queue, int[] generations, int count);
+
+    static native boolean queueRestoreTimers(long queue, long[] events, int count);
+
+    /** Returns the next deadline. */
+    static native long queueRestoreFinish(long queue);
+
+    static native boolean queueOutOfMaps();
 
     static native long queueBytes(long queue);
 

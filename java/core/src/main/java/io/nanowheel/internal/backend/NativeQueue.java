@@ -14,14 +14,17 @@ import java.lang.ref.Cleaner;
 final class NativeQueue extends Batch implements TimerQueue {
     private final long handle;
     private final Cleaner.Cleanable cleanable;
-    private final Generations generations;
+    private final Records records;
     private long nextDeadline = Nanos.NEVER;
+
+    /** No record from this one on has been used. */
+    private int usedRecords;
 
     NativeQueue(long now) {
         long created = NativeErrors.check(Native.queueCreate(now));
         handle = created;
         cleanable = Cleaning.register(this, () -> Native.queueDestroy(created));
-        generations = new Generations(created);
+        records = new Records(created);
     }
 
     private long fenced(long result) {
@@ -31,9 +34,12 @@ final class NativeQueue extends Batch implements TimerQueue {
 
     @Override
     int borrow(long[] ids) {
-        generations.mayMove();
+        records.mayMove();
         int count = Native.queueLend(handle, ids);
-        generations.look();
+        for (int i = 0; i < count; i++) {
+            usedRecords = Math.max(usedRecords, indexOf(ids[i]) + 1);
+        }
+        records.look();
         return (int) fenced(count);
     }
 
@@ -45,7 +51,8 @@ final class NativeQueue extends Batch implements TimerQueue {
 
     @Override
     public void reserve(long capacity) {
-        generations.mayMove();
+        expect(capacity);
+        records.mayMove();
         NativeErrors.check(fenced(Native.queueReserve(handle, recordsFor(capacity))));
     }
 
@@ -53,14 +60,14 @@ final class NativeQueue extends Batch implements TimerQueue {
     public long schedule(long deadline, long token) {
         long id = newId();
         put(id, deadline, token);
-        generations.issue(id);
+        records.issue(id);
         armed(deadline);
         return fenced(id);
     }
 
     @Override
     public boolean reschedule(long id, long deadline) {
-        boolean valid = generations.isValid(id);
+        boolean valid = records.isValid(id);
         if (valid) {
             putAgain(id, deadline);
             armed(deadline);
@@ -77,19 +84,24 @@ final class NativeQueue extends Batch implements TimerQueue {
 
     @Override
     public boolean cancel(long id) {
-        boolean valid = generations.isValid(id);
+        boolean valid = records.isValid(id);
         if (valid) {
             drop(id);
-            generations.revoke(id);
+            records.revoke(id);
         }
         reachabilityFence(this);
         return valid;
     }
 
     @Override
-    public long deadline(long id, long missing) {
-        flush();
-        return fenced(Native.queueDeadline(handle, id, missing));
+    public boolean describe(long id, long[] event) {
+        flushArmings();
+        boolean valid = records.isValid(id);
+        if (valid) {
+            records.describe(id, event);
+        }
+        reachabilityFence(this);
+        return valid;
     }
 
     @Override
@@ -106,6 +118,14 @@ final class NativeQueue extends Batch implements TimerQueue {
     }
 
     @Override
+    public boolean offerInRound(long now, long doneId, long[] event) {
+        flushBeforeCancelling(doneId);
+        boolean found = Native.queueOfferInRound(handle, now, doneId, event);
+        reachabilityFence(this);
+        return found;
+    }
+
+    @Override
     public void endRound(long doneId) {
         flushBeforeCancelling(doneId);
         nextDeadline = fenced(Native.queueEndRound(handle, doneId));
@@ -113,15 +133,65 @@ final class NativeQueue extends Batch implements TimerQueue {
 
     private void flushBeforeCancelling(long doneId) {
         flush();
-        if (generations.isValid(doneId)) {
+        if (records.isValid(doneId)) {
             droppedInC();
         }
     }
 
     @Override
     public int scan(int from, long[] event) {
+        flushArmings();
+        for (int slot = from; slot < usedRecords; slot++) {
+            long id = records.idAt(slot);
+            if (id != 0) {
+                records.describe(id, event);
+                return (int) fenced(slot + 1);
+            }
+        }
+        return (int) fenced(0);
+    }
+
+    @Override
+    public void list(long[] ids) {
         flush();
-        return (int) fenced(Native.queueScan(handle, from, event));
+        NativeErrors.check(fenced(Native.queueList(handle, ids)));
+    }
+
+    @Override
+    public long clock() {
+        return fenced(Native.queueClock(handle));
+    }
+
+    @Override
+    public int slots() {
+        flush();
+        return (int) fenced(Native.queueSlots(handle));
+    }
+
+    @Override
+    public void generations(int firstSlot, int[] generations, int count) {
+        Native.queueGenerations(handle, firstSlot, generations, count);
+        reachabilityFence(this);
+    }
+
+    @Override
+    public void restoreSlots(int[] generations, int count) {
+        records.mayMove();
+        NativeErrors.check(fenced(Native.queueRestoreSlots(handle, generations, count)));
+        usedRecords += count;
+    }
+
+    @Override
+    public boolean restoreTimers(long[] events, int count) {
+        armedInC(count);
+        boolean restored = Native.queueRestoreTimers(handle, events, count);
+        reachabilityFence(this);
+        return restored;
+    }
+
+    @Override
+    public void finishRestoring() {
+        nextDeadline = fenced(Native.queueRestoreFinish(handle));
     }
 
     @Override

@@ -3,6 +3,7 @@ package io.nanowheel.internal.backend;
 import io.nanowheel.internal.support.Nanos;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -11,7 +12,7 @@ final class PortableQueue implements TimerQueue {
     private static final int FREE = -1;
     private static final int FIRED = -2;
     private static final int HELD = -3;
-    private static final long GENERATION = 1L << 32;
+    private static final long GENERATION = 1L << Batch.ID_SHIFT;
 
     /** Nodes are reused. An id is a generation above the node's index in {@link #nodes}. */
     private static final class Node {
@@ -39,8 +40,14 @@ final class PortableQueue implements TimerQueue {
     private int size;
     private long armings;
     private boolean holding;
-    private long roundNow;
+    private long clock;
     private long earliestHeld = Nanos.NEVER;
+
+    PortableQueue() {}
+
+    PortableQueue(long now) {
+        clock = now;
+    }
 
     @Override
     public void reserve(long capacity) {}
@@ -48,19 +55,33 @@ final class PortableQueue implements TimerQueue {
     @Override
     public long schedule(long deadline, long token) {
         if (free.isEmpty()) {
-            if (nodes.size() == heap.length) {
-                heap = Arrays.copyOf(heap, heap.length * 2);
-            }
-            Node fresh = new Node();
-            fresh.id = nodes.size();
-            nodes.add(fresh);
-            free.add(fresh);
+            free.add(addNode(0));
         }
         Node node = free.remove(free.size() - 1);
         node.id += GENERATION;
         node.token = token;
         arm(node, deadline);
         return node.id;
+    }
+
+    private Node addNode(int generation) {
+        if (nodes.size() == MAX_TIMERS) {
+            throw NativeErrors.tooManyTimers();
+        }
+        if (nodes.size() == heap.length) {
+            heap = Arrays.copyOf(heap, heap.length * 2);
+        }
+        Node fresh = new Node();
+        fresh.id = generation * GENERATION + nodes.size();
+        nodes.add(fresh);
+        return fresh;
+    }
+
+    /** A node that has issued its last generation is never used again. */
+    private void recycle(Node node) {
+        if (node.id + GENERATION > 0) {
+            free.add(node);
+        }
     }
 
     @Override
@@ -79,17 +100,18 @@ final class PortableQueue implements TimerQueue {
         if (node != null) {
             unfile(node);
             node.position = FREE;
-            if (node.id + GENERATION > 0) {
-                free.add(node);
-            }
+            recycle(node);
         }
         return node != null;
     }
 
     @Override
-    public long deadline(long id, long missing) {
+    public boolean describe(long id, long[] event) {
         Node node = find(id);
-        return node == null ? missing : node.deadline;
+        if (node != null) {
+            node.describe(event);
+        }
+        return node != null;
     }
 
     @Override
@@ -99,15 +121,22 @@ final class PortableQueue implements TimerQueue {
 
     @Override
     public boolean nextInRound(long now, long doneId, long[] event) {
+        boolean found = offerInRound(now, doneId, event);
+        if (found) {
+            unfile(heap[0]);
+        }
+        return found;
+    }
+
+    @Override
+    public boolean offerInRound(long now, long doneId, long[] event) {
         cancel(doneId);
+        clock = now;
         if (size == 0 || heap[0].deadline > Math.min(now, Nanos.NEVER - 1)) {
             return false;
         }
         holding = true;
-        roundNow = now;
-        Node first = heap[0];
-        first.describe(event);
-        unfile(first);
+        heap[0].describe(event);
         return true;
     }
 
@@ -128,12 +157,67 @@ final class PortableQueue implements TimerQueue {
     public int scan(int from, long[] event) {
         for (int index = from; index < nodes.size(); index++) {
             Node node = nodes.get(index);
-            if (node.position != FREE && node.position != FIRED) {
+            if (node.position != FREE) {
                 node.describe(event);
                 return index + 1;
             }
         }
         return 0;
+    }
+
+    @Override
+    public void list(long[] ids) {
+        Node[] pending = nodes.stream()
+                .filter(node -> node.position != FREE && node.position != FIRED)
+                .sorted(Comparator.<Node>comparingLong(node -> node.deadline).thenComparingLong(node -> node.order))
+                .toArray(Node[]::new);
+        Arrays.setAll(ids, i -> pending[i].id);
+    }
+
+    @Override
+    public long clock() {
+        return clock;
+    }
+
+    @Override
+    public int slots() {
+        return nodes.size();
+    }
+
+    @Override
+    public void generations(int firstSlot, int[] generations, int count) {
+        for (int i = 0; i < count; i++) {
+            generations[i] = (int) (nodes.get(firstSlot + i).id / GENERATION);
+        }
+    }
+
+    @Override
+    public void restoreSlots(int[] generations, int count) {
+        for (int i = 0; i < count; i++) {
+            addNode(generations[i]);
+        }
+    }
+
+    @Override
+    public boolean restoreTimers(long[] events, int count) {
+        for (int at = 0; at < count * EVENT_LONGS; at += EVENT_LONGS) {
+            Node node = nodes.get((int) events[at + ID]);
+            if (node.id < GENERATION || node.position != FREE) {
+                return false;
+            }
+            node.token = events[at + TOKEN];
+            arm(node, events[at + DEADLINE]);
+        }
+        return true;
+    }
+
+    @Override
+    public void finishRestoring() {
+        for (int slot = nodes.size() - 1; slot >= 0; slot--) {
+            if (nodes.get(slot).position == FREE) {
+                recycle(nodes.get(slot));
+            }
+        }
     }
 
     @Override
@@ -158,7 +242,7 @@ final class PortableQueue implements TimerQueue {
     private void arm(Node node, long deadline) {
         node.deadline = deadline;
         node.order = armings++;
-        if (holding && deadline <= roundNow) {
+        if (holding && deadline <= clock) {
             node.position = HELD;
             held.add(node);
             earliestHeld = Math.min(earliestHeld, deadline);

@@ -8,9 +8,10 @@ import com.sun.jna.ptr.PointerByReference;
 
 /** Everything in {@code nanowheel.h}, which documents it. {@code HeaderTest} keeps the two the same. */
 public final class Header {
-    public static final int NW_ABI_VERSION = 1;
+    public static final int NW_ABI_VERSION = 2;
     public static final long NW_NEVER = Long.MAX_VALUE;
     public static final int NW_MAX_TIMERS = 1 << 28;
+    public static final int NW_MAX_MAPS = 30_000;
     public static final int NW_MAX_BUCKETS = 64;
     public static final int NW_KEEP = 1;
     public static final int NW_PRECISE = 0;
@@ -75,9 +76,27 @@ public final class Header {
 
     public static native int nw_queue_poll(Pointer queue, long nowNs, Pointer events, int capacity);
 
+    public static native int nw_queue_try_poll(Pointer queue, long nowNs, Pointer events, int capacity);
+
     public static native long nw_queue_next_deadline(Pointer queue);
 
     public static native long nw_queue_size(Pointer queue);
+
+    public static native long nw_queue_list(Pointer queue, Pointer events, long capacity);
+
+    public static native long nw_queue_snapshot_size(Pointer queue);
+
+    public static native long nw_queue_snapshot(Pointer queue, Pointer bytes, long capacity);
+
+    public static native long nw_queue_restore(Pointer bytes, long size, PointerByReference queue);
+
+    public static native int nw_loop_pacer_create(int spinPpm, PointerByReference pacer);
+
+    public static native void nw_loop_pacer_destroy(Pointer pacer);
+
+    public static native long nw_loop_pacer_before_sleep(Pointer pacer, long deadlineNs);
+
+    public static native int nw_loop_pacer_after_sleep(Pointer pacer);
 
     public static native int nw_engine_create(nw_engine_config config, PointerByReference engine);
 

@@ -4,13 +4,16 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
 /**
- * The generations in an {@code nw_queue}'s records, read and written in place, so that an id is checked without a call
- * into C. The owner keeps the queue alive across each call, and calls {@link #mayMove} before anything that can grow it.
+ * An {@code nw_queue}'s records, read in place, so that an id is checked and a timer looked up without a call into C.
+ * Only generations are written.
+ * The owner keeps the queue alive across each call, and calls {@link #mayMove} before anything that can grow it.
  */
-final class Generations {
+final class Records {
     // The layout of nw_record.
     private static final int RECORD_SHIFT = 5;
-    private static final int OFFSET = 4;
+    private static final int GENERATION_AT = 4;
+    private static final int DEADLINE_AT = 8;
+    private static final int TOKEN_AT = 16;
 
     /** A buffer spans less than 2 GB, so each of these windows has at most 1 GB of records. */
     private static final int WINDOW_SHIFT = 25;
@@ -24,7 +27,7 @@ final class Generations {
     /** The records that the windows are known to show. */
     private int visible;
 
-    Generations(long queue) {
+    Records(long queue) {
         this.queue = queue;
     }
 
@@ -48,20 +51,34 @@ final class Generations {
     }
 
     boolean isValid(long id) {
-        return isInRange(id) && window(id).getInt(position(id)) == live(id);
+        return isInRange(id) && window(id).getInt(position(id) + GENERATION_AT) == live(id);
     }
 
     void issue(long id) {
         if (isInRange(id)) {
-            window(id).putInt(position(id), live(id));
+            window(id).putInt(position(id) + GENERATION_AT, live(id));
         }
     }
 
     /** Makes an id that was valid stale. Its record may already have gone back to the slab. */
     void revoke(long id) {
-        if (window(id).getInt(position(id)) == live(id)) {
-            window(id).putInt(position(id), live(id) + 1);
+        if (window(id).getInt(position(id) + GENERATION_AT) == live(id)) {
+            window(id).putInt(position(id) + GENERATION_AT, live(id) + 1);
         }
+    }
+
+    /** The valid id of a slot, or 0 if it has none. */
+    long idAt(int slot) {
+        int generation = isInRange(slot) ? window(slot).getInt(position(slot) + GENERATION_AT) : 0;
+        return (generation & 1) == 0 ? 0 : (long) (generation / 2 + 1) << Batch.ID_SHIFT | slot;
+    }
+
+    /** Needs a valid id. */
+    void describe(long id, long[] event) {
+        ByteBuffer window = window(id);
+        event[TimerQueue.ID] = id;
+        event[TimerQueue.TOKEN] = window.getLong(position(id) + TOKEN_AT);
+        event[TimerQueue.DEADLINE] = window.getLong(position(id) + DEADLINE_AT);
     }
 
     private boolean isInRange(long id) {
@@ -78,7 +95,7 @@ final class Generations {
     }
 
     private static int position(long id) {
-        return ((int) id & (WINDOW - 1)) << RECORD_SHIFT | OFFSET;
+        return ((int) id & (WINDOW - 1)) << RECORD_SHIFT;
     }
 
     /** Odd, and for an id that was never issued, not one that any record has. */
