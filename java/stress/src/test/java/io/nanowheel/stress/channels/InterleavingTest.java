@@ -5,7 +5,10 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 
 import io.nanowheel.Channel;
+import io.nanowheel.ChannelTimer;
 import io.nanowheel.Select;
+import io.nanowheel.Timers;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.jetbrains.lincheck.Lincheck;
@@ -14,6 +17,9 @@ import org.junit.jupiter.api.function.Executable;
 
 /** What no sequential model can say, since it blocks or chooses at random. Lincheck explores the interleavings. */
 class InterleavingTest {
+    /** Its timers here are due at once or never, so no scenario depends on the time, or starts a thread. */
+    private static final Timers TIMERS = Timers.create();
+
     /** Lincheck takes a block that throws nothing checked. */
     private static Runnable unchecked(Executable body) {
         return () -> {
@@ -27,10 +33,14 @@ class InterleavingTest {
         };
     }
 
-    /** Lincheck wakes a parked thread for no reason, which hides a lost signal. On free threads that hangs. */
     private static void explore(Executable scenario) {
+        explore(300, scenario);
+    }
+
+    /** Lincheck wakes a parked thread for no reason, which hides a lost signal. On free threads that hangs. */
+    private static void explore(int quickRuns, Executable scenario) {
         Runnable run = unchecked(scenario);
-        int runs = Effort.times(300);
+        int runs = Effort.times(quickRuns);
         Lincheck.runConcurrentTest(runs, run);
         for (int i = 0; i < runs; i++) {
             run.run();
@@ -124,6 +134,65 @@ class InterleavingTest {
             sender.join();
 
             assertEquals(List.of("first", "second", "closed"), got);
+        });
+    }
+
+    @Test
+    void twoSelectsThatOfferToEachOtherAgreeOnOneValue() {
+        explore(50, () -> {
+            Channel<Integer> east = new Channel<>(0);
+            Channel<Integer> west = new Channel<>(0);
+            int[] passed = {0, 0};
+            Select one =
+                    new Select().onSend(east, () -> 1, () -> passed[0] += 1).onReceive(west, got -> passed[0] += got);
+            Select other =
+                    new Select().onSend(west, () -> 2, () -> passed[1] += 2).onReceive(east, got -> passed[1] += got);
+
+            Thread second = start(other::run);
+            one.run();
+            second.join();
+
+            assertEquals(passed[0], passed[1]);
+        });
+    }
+
+    @Test
+    void aSendThatRacesWithATimeoutOrACloseIsReceivedOnlyIfItSaysSo() {
+        explore(50, () -> {
+            Channel<String> out = new Channel<>(0);
+            Channel<String> done = new Channel<>(0);
+            boolean[] passed = {false, false};
+            Select producer =
+                    new Select().onSend(out, () -> "a", () -> passed[0] = true).onReceive(done, never -> {}, () -> {});
+            Select consumer =
+                    new Select().onReceive(out, got -> passed[1] = true).onTimeout(TIMERS, Duration.ZERO, () -> {});
+
+            Thread producing = start(producer::run);
+            consumer.run();
+            done.close();
+            producing.join();
+
+            assertEquals(passed[0], passed[1]);
+        });
+    }
+
+    @Test
+    void aTimersValueIsKeptUnlessItIsTheCaseThatWins() {
+        explore(50, () -> {
+            ChannelTimer timer = TIMERS.newTimer(Duration.ofNanos(Long.MAX_VALUE));
+            Channel<String> channel = new Channel<>(1);
+            boolean[] ticked = {false};
+            Select select = new Select()
+                    .onTimer(timer.channel(), due -> ticked[0] = true)
+                    .onReceive(channel, got -> {});
+
+            Thread selecting = start(select::run);
+            timer.resetAt(Long.MIN_VALUE);
+            channel.send("a");
+            selecting.join();
+
+            assertEquals(!ticked[0], timer.isPending());
+            assertEquals(ticked[0] ? 1 : 0, channel.size());
         });
     }
 }

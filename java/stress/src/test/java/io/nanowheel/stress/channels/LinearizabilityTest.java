@@ -64,6 +64,16 @@ public class LinearizabilityTest {
         }
 
         @Operation
+        public boolean selectSend(int value) throws InterruptedException {
+            boolean[] sent = {false};
+            new Select()
+                    .onSend(channel, () -> value, () -> sent[0] = true)
+                    .onDefault(() -> {})
+                    .run();
+            return sent[0];
+        }
+
+        @Operation
         public int size() {
             return channel.size();
         }
@@ -91,6 +101,10 @@ public class LinearizabilityTest {
 
         public String select() {
             return !values.isEmpty() ? "got " + values.remove(0) : closed ? "closed" : "default";
+        }
+
+        public boolean selectSend(int value) {
+            return trySend(value);
         }
 
         public int size() {
