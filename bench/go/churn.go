@@ -66,10 +66,7 @@ func measure(operations ...func()) {
 	repeat(operations, duration("warmup"))
 	before := usageNow()
 	count := repeat(operations, duration("duration"))
-	used := before.untilNow()
-	report("wall_ns", used.wall/count)
-	report("cpu_ns", used.cpu/count)
-	report("garbage_bytes", used.garbage/count)
+	before.untilNow().reportEach(count)
 }
 
 func repeat(operations []func(), length time.Duration) float64 {

@@ -22,7 +22,7 @@ func main() {
 	}
 	// The JVMs get a heap several times their live data, so Go does too.
 	debug.SetGCPercent(400)
-	map[string]func(){"Lateness": lateness, "Churn": churn}[os.Args[1]]()
+	map[string]func(){"Lateness": lateness, "Churn": churn, "Messaging": messaging}[os.Args[1]]()
 }
 
 // number returns an argument, or zero if it is not given.
@@ -73,4 +73,11 @@ func (from usage) untilNow() usage {
 	to := usageNow()
 	return usage{to.wall - from.wall, to.cpu - from.cpu, to.garbage - from.garbage,
 		to.collections - from.collections, to.pause - from.pause}
+}
+
+// reportEach reports the cost of one of so many operations.
+func (used usage) reportEach(count float64) {
+	report("wall_ns", used.wall/count)
+	report("cpu_ns", used.cpu/count)
+	report("garbage_bytes", used.garbage/count)
 }

@@ -56,6 +56,16 @@ public final class Child {
         return LongFile.read(Path.of(text("schedule")));
     }
 
+    /** Starts a thread under test: a virtual one if the case asks for that. */
+    public void startThread(Runnable work) throws ReflectiveOperationException {
+        if (count("virtual") > 0) {
+            // By reflection, because this module is compiled for JDK 17.
+            Thread.class.getMethod("startVirtualThread", Runnable.class).invoke(null, work);
+        } else {
+            new Thread(work).start();
+        }
+    }
+
     public void report(Metric metric, double value) {
         System.out.println("metric " + metric + " " + value);
     }

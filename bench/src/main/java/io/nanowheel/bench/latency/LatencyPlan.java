@@ -270,9 +270,7 @@ public final class LatencyPlan {
 
     private Case virtualSleep() {
         String title = "Overshoot of a 1ms sleep on a virtual thread, paced";
-        return sleep("virtual-sleep-1ms", title, Duration.ofMillis(1), true)
-                .with("virtual", 1)
-                .needsJdk(21);
+        return sleep("virtual-sleep-1ms", title, Duration.ofMillis(1), true).onVirtualThreads();
     }
 
     private Case sleep(String id, String title, Duration nap, boolean paced) {

@@ -37,12 +37,7 @@ public final class Sleep implements Program {
             taken.complete(Math.min(sample(sleeper, nap, rest, end, samples), samples.length));
             Park.until(Long.MAX_VALUE); // the allocation of a thread that has ended cannot be read
         };
-        if (child.count("virtual") > 0) {
-            // By reflection, because this module is compiled for JDK 17.
-            Thread.class.getMethod("startVirtualThread", Runnable.class).invoke(null, work);
-        } else {
-            new Thread(work, "sleeper").start();
-        }
+        child.startThread(work);
         Park.until(measuredFrom);
         Usage before = Usage.now();
         int count = taken.get();

@@ -18,6 +18,7 @@ import static io.nanowheel.bench.trial.Contender.NANOWHEEL_NETTY;
 import static io.nanowheel.bench.trial.Contender.NETTY;
 import static io.nanowheel.bench.trial.Contender.POLLED;
 import static io.nanowheel.bench.trial.Contender.STPE;
+import static io.nanowheel.bench.trial.Contender.SYNCHRONOUS_QUEUE;
 import static io.nanowheel.bench.trial.Contender.TRY_FINALLY;
 import static java.util.Objects.requireNonNullElse;
 
@@ -58,6 +59,8 @@ public final class ThroughputPlan {
         CROSSING,
         STORM,
         SELECT,
+        PING_PONG,
+        FAN_IN,
         DEFER,
         MEMORY;
 
@@ -147,6 +150,8 @@ public final class ThroughputPlan {
                         name,
                         0,
                         1));
+            case PING_PONG -> messaging(name, "there and back with no buffer", SYNCHRONOUS_QUEUE);
+            case FAN_IN -> messaging(name, "four senders, a buffer of 128 and one receiver", BLOCKING_QUEUE);
             case DEFER ->
                 Stream.of(jmh(
                         new Case(
@@ -221,6 +226,21 @@ public final class ThroughputPlan {
                 1);
     }
 
+    private Stream<Case> messaging(String name, String what, Contender queue) {
+        List<Contender> contenders = List.of(NANOWHEEL, queue, GO);
+        String title = name + ": " + what;
+        return Stream.of(
+                        new Case(name, title, Messaging.class, Metric.WALL_NS, contenders),
+                        new Case(
+                                        name + "-virtual",
+                                        title + ", on virtual threads",
+                                        Messaging.class,
+                                        Metric.WALL_NS,
+                                        contenders)
+                                .onVirtualThreads())
+                .map(work -> timed(work, name, measured()).with("senders", 4).with("capacity", 128));
+    }
+
     private Duration measured() {
         return requireNonNullElse(duration, Duration.ofMillis(quick ? 600 : 3000));
     }
@@ -231,13 +251,16 @@ public final class ThroughputPlan {
 
     private Case jmh(Case work, String name, int size, int count, Duration measured) {
         Units.require(size == 0 || size >= count, "--pending must be at least --threads");
-        Duration unmeasured = requireNonNullElse(warmup, Duration.ofMillis(quick ? 500 : 1500));
-        return holding(work, size)
+        return timed(holding(work, size), name, measured)
                 .heap(1024)
-                .lasting(unmeasured.plus(measured))
-                .with("workload", name)
                 .with("threads", count)
-                .with("iterations", 3)
+                .with("iterations", 3);
+    }
+
+    private Case timed(Case work, String name, Duration measured) {
+        Duration unmeasured = requireNonNullElse(warmup, Duration.ofMillis(quick ? 500 : 1500));
+        return work.lasting(unmeasured.plus(measured))
+                .with("workload", name)
                 .with("warmup", unmeasured)
                 .with("duration", measured);
     }

@@ -49,9 +49,10 @@ public final class Case {
         contenders.retainAll(asked.isEmpty() ? usual : asked);
     }
 
-    /** Has the case skipped on a JDK older than this. */
-    public Case needsJdk(int feature) {
-        leastJdk = feature;
+    /** Has the threads under test be virtual ones, so that an older JDK skips the case. */
+    public Case onVirtualThreads() {
+        leastJdk = 21;
+        arguments.put("virtual", 1);
         return this;
     }
 

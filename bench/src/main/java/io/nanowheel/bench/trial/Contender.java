@@ -29,6 +29,7 @@ public enum Contender {
     AGRONA_1US(Role.PEER, Host.JVM, "Agrona, 1 us tick", "DeadlineTimerWheel"),
     PARK_NANOS(Role.PEER, Host.JVM, "JDK parkNanos", "LockSupport.parkNanos"),
     BLOCKING_QUEUE(Role.PEER, Host.JVM, "JDK ArrayBlockingQueue", "A bounded queue behind one lock"),
+    SYNCHRONOUS_QUEUE(Role.PEER, Host.JVM, "JDK SynchronousQueue", "A queue with no buffer"),
     ARRAY_DEQUE(Role.PEER, Host.JVM, "JDK ArrayDeque", "An unpooled ArrayDeque of capturing lambdas"),
     TRY_FINALLY(Role.REFERENCE, Host.JVM, "Nested try/finally", "Written out by hand"),
     CLOCK_AND_WRITE(Role.REFERENCE, Host.JVM, "Clock read and write", "No timer: a clock read and one atomic write"),
