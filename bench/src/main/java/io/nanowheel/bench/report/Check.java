@@ -45,7 +45,10 @@ final class Check {
 
     /** Divides by any one figure of the run. */
     Check over(String otherId, Contender other, Metric theirs) {
-        return over(find(otherId).flatMap(comparison -> comparison.of(other)), theirs, other.label + " in " + otherId);
+        return over(
+                find(otherId).flatMap(comparison -> comparison.of(other)),
+                theirs,
+                other.label + "'s " + theirs.heading + " in " + otherId);
     }
 
     private Check over(Optional<Result> other, Metric theirs, String name) {

@@ -92,6 +92,7 @@ final class Summary {
                     case MAX_US -> "was at worst " + value + " microseconds late";
                     case WALL_NS -> "took " + value + " ns an operation";
                     case CPU_NS -> "took " + value + " ns of CPU a timer";
+                    case SNAPSHOT_NS -> "took " + value + " ns";
                     case HELD_BYTES -> "held " + value + " bytes a timer";
                     case WAKEUPS -> result.get(metric) == 0 ? "never woke" : "woke " + value + " times";
                     default -> "had " + value + " " + metric.heading;

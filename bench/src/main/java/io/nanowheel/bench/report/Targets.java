@@ -132,6 +132,11 @@ public final class Targets {
         add(polled("fifo-1M", WALL_NS).over(PEER).timesBetter(1.5));
         add(polled("reset-1M", WALL_NS).over(PEER).timesBetter(1.2));
         add(polled("random-1M", WALL_NS).over(PEER).timesBetter(1.2));
+        for (Metric step : List.of(Metric.SNAPSHOT_NS, Metric.RESTORE_NS)) {
+            add(polled("snapshot-1M", step)
+                    .over("polled-snapshot-1M", POLLED, Metric.ARM_AND_FIRE_NS)
+                    .below(3));
+        }
         for (String id : List.of("fifo-1k", "reset-1k", "random-1k")) {
             add(polled(id, WALL_NS).over(PEER).timesBetter(1));
         }

@@ -56,6 +56,7 @@ public final class ThroughputPlan {
         POLLED_FIFO,
         POLLED_RANDOM,
         POLLED_RESET,
+        SNAPSHOT,
         CROSSING,
         STORM,
         SELECT,
@@ -82,7 +83,7 @@ public final class ThroughputPlan {
             split = ",",
             paramLabel = "COUNT",
             converter = Units.Count.class,
-            description = "Pending timers. Default: 1k,1M,10M; 1M in storm and memory; 1k in adapters.")
+            description = "Pending timers. Default: 1k,1M,10M; 1M in snapshot, storm and memory; 1k in adapters.")
     List<Integer> sizes = List.of();
 
     @Option(
@@ -130,6 +131,7 @@ public final class ThroughputPlan {
             case POLLED_FIFO, POLLED_RANDOM, POLLED_RESET ->
                 (quick ? sizes(THOUSAND, MILLION) : sizes(THOUSAND, MILLION, TEN_MILLION))
                         .map(size -> polled(name, name, size, OWNED));
+            case SNAPSHOT -> sizes(MILLION).map(this::snapshot);
             case CROSSING ->
                 Stream.of(
                         polled(
@@ -224,6 +226,18 @@ public final class ThroughputPlan {
                 name,
                 size,
                 1);
+    }
+
+    private Case snapshot(int size) {
+        String title = "A snapshot of " + Units.text(size) + " timers, for each timer";
+        return holding(
+                new Case(
+                        "polled-snapshot-" + Units.text(size),
+                        title,
+                        Snapshots.class,
+                        Metric.SNAPSHOT_NS,
+                        List.of(POLLED)),
+                size);
     }
 
     private Stream<Case> messaging(String name, String what, Contender queue) {
