@@ -69,7 +69,7 @@ class SnapshotModelTest {
 
         private void step() {
             long id = ids.isEmpty() ? 0 : ids.get(script.nextInt(ids.size()));
-            long divisor = 2 + script.nextInt(20);
+            long divisor = script.nextLong(2, 22);
             switch (script.nextInt(20)) {
                 case 0 -> LongStream.range(0, script.nextInt(300)).forEach(i -> schedule());
                 case 1 -> seen.add(wheel.cancelIf(token -> token % divisor == 0));
@@ -87,7 +87,7 @@ class SnapshotModelTest {
 
         /** Deadlines are rounded, so that there are many ties. */
         private long deadline() {
-            return (now + script.nextLong(1L << script.nextInt(45))) & -(1L << script.nextInt(4) * 12);
+            return (now + script.nextLong(1L << script.nextInt(45))) & -(1L << (script.nextInt(4) * 12));
         }
 
         private void schedule() {

@@ -1,8 +1,5 @@
 package io.nanowheel.internal.backend;
 
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-
 /** The constants of the snapshot format, which docs/polled.md specifies. */
 final class SnapshotFormat {
     /** The bytes of "NWTS". */
@@ -23,9 +20,7 @@ final class SnapshotFormat {
     /** The most slots or timers that are handled at once, and so that one call into C takes. */
     static final int BLOCK = 256;
 
-    private SnapshotFormat() {}
+    static final int BLOCK_BYTES = BLOCK * TIMER_BYTES;
 
-    static ByteBuffer newBlock() {
-        return ByteBuffer.allocate(BLOCK * TIMER_BYTES).order(ByteOrder.LITTLE_ENDIAN);
-    }
+    private SnapshotFormat() {}
 }

@@ -12,6 +12,7 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.zip.CRC32;
 
 /**
@@ -19,7 +20,8 @@ import java.util.zip.CRC32;
  * block at a time, as the bytes arrive, so the memory that any input can claim is in proportion to its length.
  */
 public final class SnapshotReader {
-    private final ByteBuffer block = SnapshotFormat.newBlock();
+    private final byte[] buffer = new byte[SnapshotFormat.BLOCK_BYTES];
+    private final ByteBuffer block = ByteBuffer.wrap(buffer).order(ByteOrder.LITTLE_ENDIAN);
     private final CRC32 checksum = new CRC32();
     private final InputStream in;
     private final long clock;
@@ -110,12 +112,12 @@ public final class SnapshotReader {
     }
 
     private void read(int bytes) throws IOException {
-        int count = in.readNBytes(block.array(), 0, bytes);
+        int count = in.readNBytes(buffer, 0, bytes);
         bytesRead += count;
         if (count < bytes) {
             throw new EOFException("the timer snapshot is cut short after " + bytesRead + " bytes");
         }
-        checksum.update(block.array(), 0, bytes);
+        checksum.update(buffer, 0, bytes);
         block.clear();
     }
 

@@ -5,11 +5,13 @@ import static io.nanowheel.internal.backend.SnapshotFormat.BLOCK;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.zip.CRC32;
 
 /** Writes a queue of either back end to a stream, a block at a time. */
 public final class SnapshotWriter {
-    private final ByteBuffer block = SnapshotFormat.newBlock();
+    private final byte[] buffer = new byte[SnapshotFormat.BLOCK_BYTES];
+    private final ByteBuffer block = ByteBuffer.wrap(buffer).order(ByteOrder.LITTLE_ENDIAN);
     private final CRC32 checksum = new CRC32();
     private final OutputStream out;
 
@@ -68,8 +70,8 @@ public final class SnapshotWriter {
     }
 
     private void writeBlock() throws IOException {
-        checksum.update(block.array(), 0, block.position());
-        out.write(block.array(), 0, block.position());
+        checksum.update(buffer, 0, block.position());
+        out.write(buffer, 0, block.position());
         block.clear();
     }
 }
