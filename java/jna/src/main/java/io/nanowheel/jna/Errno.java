@@ -1,6 +1,8 @@
 package io.nanowheel.jna;
 
 import io.nanowheel.jna.internal.Header;
+import java.io.EOFException;
+import java.io.IOException;
 import java.util.concurrent.RejectedExecutionException;
 
 /** Turns the library's negative results into exceptions. */
@@ -9,6 +11,9 @@ final class Errno {
     static final int ENOMEM = 12;
     static final int EBUSY = 16;
     static final int ENOSPC = 28;
+    static final int ENODATA = 61;
+    static final int EBADMSG = 74;
+    static final int ENOTSUP = 95;
     static final int ESHUTDOWN = 108;
 
     private Errno() {}
@@ -18,12 +23,23 @@ final class Errno {
             return result;
         }
         throw switch ((int) -result) {
-            case ENOMEM -> new RejectedExecutionException("out of native memory for timers");
+            case ENOMEM ->
+                new RejectedExecutionException(
+                        "out of native memory for timers, or at the limit of " + Header.NW_MAX_MAPS + " memory maps");
             case ENOSPC ->
                 new RejectedExecutionException("the limit of " + Header.NW_MAX_TIMERS + " timers is reached");
             case EBUSY -> new IllegalStateException("another thread is already waiting on this engine");
             case ESHUTDOWN -> new IllegalStateException("this engine has been closed");
             default -> new IllegalStateException("the native library failed with errno " + -result);
+        };
+    }
+
+    static long checkRestored(long result) throws IOException {
+        return switch ((int) Math.min(result, 0)) {
+            case -ENODATA -> throw new EOFException("the timer snapshot is cut short");
+            case -EBADMSG -> throw new IOException("the timer snapshot is damaged");
+            case -ENOTSUP -> throw new IOException("the timer snapshot is of a later version than this library reads");
+            default -> check(result);
         };
     }
 

@@ -3,6 +3,7 @@ package io.nanowheel.jna;
 import com.sun.jna.Native;
 import com.sun.jna.Pointer;
 import io.nanowheel.jna.internal.Header.nw_event;
+import io.nanowheel.jna.internal.Library;
 import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -15,12 +16,16 @@ import java.util.Objects;
  * <p>For one thread at a time. Reading neither blocks, allocates nor calls the library. It needs no closing.
  */
 public final class Events {
-    private static final nw_event LAYOUT = new nw_event();
-    private static final int BYTES = LAYOUT.size();
-    private static final int ID = LAYOUT.offsetOf("id");
-    private static final int TOKEN = LAYOUT.offsetOf("token");
-    private static final int DEADLINE = LAYOUT.offsetOf("deadline_ns");
     private static final int MAX_CAPACITY = 1 << 20;
+
+    /** A class of its own, so that JNA is not asked before the library has been loaded. */
+    private static final class Layout {
+        private static final nw_event EVENT = new nw_event();
+        static final int BYTES = EVENT.size();
+        static final int ID = EVENT.offsetOf("id");
+        static final int TOKEN = EVENT.offsetOf("token");
+        static final int DEADLINE = EVENT.offsetOf("deadline_ns");
+    }
 
     /** Valid while this object is reachable. */
     final Pointer address;
@@ -37,8 +42,9 @@ public final class Events {
      */
     public Events(int capacity) {
         Errno.requireRange("capacity", capacity, 1, MAX_CAPACITY);
+        Library.load();
         this.capacity = capacity;
-        memory = ByteBuffer.allocateDirect(capacity * BYTES).order(ByteOrder.nativeOrder());
+        memory = ByteBuffer.allocateDirect(capacity * Layout.BYTES).order(ByteOrder.nativeOrder());
         address = Native.getDirectBufferPointer(memory);
     }
 
@@ -53,7 +59,7 @@ public final class Events {
      * @param index from 0 and below {@link #size}
      */
     public long id(int index) {
-        return read(index, ID);
+        return read(index, Layout.ID);
     }
 
     /**
@@ -62,7 +68,7 @@ public final class Events {
      * @param index from 0 and below {@link #size}
      */
     public long token(int index) {
-        return read(index, TOKEN);
+        return read(index, Layout.TOKEN);
     }
 
     /**
@@ -71,7 +77,7 @@ public final class Events {
      * @param index from 0 and below {@link #size}
      */
     public long deadline(int index) {
-        return read(index, DEADLINE);
+        return read(index, Layout.DEADLINE);
     }
 
     /** Takes the result of the call that wrote to {@link #address}, and keeps the memory alive until then. */
@@ -83,6 +89,6 @@ public final class Events {
     }
 
     private long read(int index, int offset) {
-        return memory.getLong(Objects.checkIndex(index, size) * BYTES + offset);
+        return memory.getLong(Objects.checkIndex(index, size) * Layout.BYTES + offset);
     }
 }

@@ -3,6 +3,7 @@ package io.nanowheel.jna;
 import com.sun.jna.Pointer;
 import com.sun.jna.ptr.PointerByReference;
 import io.nanowheel.jna.internal.Header;
+import io.nanowheel.jna.internal.Library;
 import java.lang.ref.Reference;
 import java.util.concurrent.RejectedExecutionException;
 
@@ -15,7 +16,7 @@ import java.util.concurrent.RejectedExecutionException;
  * racing call may still need, are freed once this object has been collected.
  */
 public final class NativeEngine implements AutoCloseable {
-    private static final int PPM = 1_000_000;
+    static final int PPM = 1_000_000;
 
     /** How an engine trades processor time for punctuality. */
     public enum Precision {
@@ -89,6 +90,7 @@ public final class NativeEngine implements AutoCloseable {
     public static NativeEngine create(Precision precision, int buckets, int spinPpm) {
         Errno.requireRange("buckets", buckets, 0, Header.NW_MAX_BUCKETS);
         Errno.requireRange("spinPpm", spinPpm, -1, PPM);
+        Library.load();
         Header.nw_engine_config config = new Header.nw_engine_config();
         config.size = config.size();
         config.precision = switch (precision) {
@@ -102,7 +104,8 @@ public final class NativeEngine implements AutoCloseable {
     }
 
     /**
-     * As {@link NativeQueue#reserve}, for each of the first threads that arm timers.
+     * As {@link NativeQueue#reserve}, for each of the first threads that arm timers. If it fails part of the way, the
+     * earlier threads keep what was reserved for them.
      *
      * @param capacity how many timers to make room for, for each thread
      * @param threads how many threads, at least 1

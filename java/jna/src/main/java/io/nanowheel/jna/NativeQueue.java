@@ -4,7 +4,10 @@ import com.sun.jna.Native;
 import com.sun.jna.Pointer;
 import com.sun.jna.ptr.PointerByReference;
 import io.nanowheel.jna.internal.Header;
+import io.nanowheel.jna.internal.Library;
+import java.io.IOException;
 import java.lang.ref.Cleaner;
+import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.concurrent.RejectedExecutionException;
@@ -12,8 +15,8 @@ import java.util.concurrent.RejectedExecutionException;
 /**
  * An {@code nw_queue}: timers with no thread or clock of their own, for an event loop. Its clock is any {@code long}.
  *
- * <p>Thread-safe, by one lock held for each call, though meant for one thread. No method waits for a timer or allocates
- * on the heap. After {@link #close} the others throw {@link IllegalStateException}. A queue that is dropped unclosed is
+ * <p>Thread-safe, by one lock held for each call, though meant for one thread. No method waits for a timer, and only
+ * {@link #snapshot} allocates on the heap. After {@link #close} the others throw {@link IllegalStateException}. A queue that is dropped unclosed is
  * freed once it has been collected.
  */
 public final class NativeQueue implements AutoCloseable {
@@ -24,10 +27,7 @@ public final class NativeQueue implements AutoCloseable {
     private final Cleaner.Cleanable destroy;
     private boolean closed;
 
-    private NativeQueue(long now) {
-        PointerByReference created = new PointerByReference();
-        Errno.check(Header.nw_queue_create(now, created));
-        Pointer queue = created.getValue();
+    private NativeQueue(Pointer queue) {
         handle = queue;
         destroy = Nanowheel.CLEANER.register(this, () -> Header.nw_queue_destroy(queue));
     }
@@ -40,7 +40,37 @@ public final class NativeQueue implements AutoCloseable {
      * @throws RejectedExecutionException if native memory runs out
      */
     public static NativeQueue create(long now) {
-        return new NativeQueue(now);
+        Library.load();
+        PointerByReference created = new PointerByReference();
+        Errno.check(Header.nw_queue_create(now, created));
+        return new NativeQueue(created.getValue());
+    }
+
+    /**
+     * Creates a queue from a snapshot, which C or {@code PolledTimers} may have written. Its timers fire in the same order
+     * and have the same ids, and ids that were stale stay stale.
+     *
+     * @param bytes has the snapshot at its position, which is moved past it; a buffer that is not direct is copied first
+     * @return the queue
+     * @throws IOException if the snapshot is cut short, damaged or of a later version; the message says which
+     * @throws RejectedExecutionException if native memory runs out
+     */
+    public static NativeQueue restore(ByteBuffer bytes) throws IOException {
+        Library.load();
+        ByteBuffer direct = bytes.slice();
+        if (!direct.isDirect()) {
+            direct = ByteBuffer.allocateDirect(direct.capacity()).put(direct).flip();
+        }
+        PointerByReference created = new PointerByReference();
+        try {
+            long size = Errno.checkRestored(
+                    Header.nw_queue_restore(Native.getDirectBufferPointer(direct), direct.limit(), created));
+            NativeQueue queue = new NativeQueue(created.getValue());
+            bytes.position(bytes.position() + (int) size);
+            return queue;
+        } finally {
+            Reference.reachabilityFence(direct);
+        }
     }
 
     /**
@@ -117,6 +147,44 @@ public final class NativeQueue implements AutoCloseable {
      */
     public synchronized int poll(long now, Events events) {
         return (int) Errno.check(events.filled(Header.nw_queue_poll(open(), now, events.address, events.capacity)));
+    }
+
+    /**
+     * As {@link #poll}, but it sorts only about a thousand timers, however many are due.
+     *
+     * @param now the time on the caller's clock
+     * @param events receives the timers
+     * @return how many, which may be none although {@link #nextDeadline} has come: call it again
+     */
+    public synchronized int tryPoll(long now, Events events) {
+        return (int) Errno.check(events.filled(Header.nw_queue_try_poll(open(), now, events.address, events.capacity)));
+    }
+
+    /**
+     * Describes the first pending timers in firing order, and leaves them pending. It sorts them all.
+     *
+     * @param events receives as many as it has room for
+     * @return how many
+     * @throws RejectedExecutionException if there is no native memory to sort in
+     */
+    public synchronized int list(Events events) {
+        return (int) Errno.check(events.filled((int) Header.nw_queue_list(open(), events.address, events.capacity)));
+    }
+
+    /**
+     * Writes the timers down for {@link #restore}, for C or for {@code PolledTimers}.
+     *
+     * @return a new direct buffer that holds exactly the snapshot
+     * @throws RejectedExecutionException if there is no native memory to sort in, or the snapshot would exceed 2 GB
+     */
+    public synchronized ByteBuffer snapshot() {
+        long size = Header.nw_queue_snapshot_size(open());
+        if (size > Integer.MAX_VALUE) {
+            throw new RejectedExecutionException("a snapshot of " + size + " bytes is more than a buffer can hold");
+        }
+        ByteBuffer bytes = ByteBuffer.allocateDirect((int) size);
+        Errno.check(Header.nw_queue_snapshot(handle, Native.getDirectBufferPointer(bytes), size));
+        return bytes;
     }
 
     /**

@@ -1,13 +1,18 @@
 package io.nanowheel.jna;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatIndexOutOfBoundsException;
 import static org.assertj.core.api.Assertions.assertThatNullPointerException;
 
 import com.sun.management.ThreadMXBean;
+import java.io.IOException;
 import java.lang.management.ManagementFactory;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -41,6 +46,35 @@ class NativeQueueTest {
         assertThat(poll(30)).containsExactly(1L, 2L, 3L);
         assertThat(poll(Long.MAX_VALUE)).containsExactly(4L);
         assertThat(queue.size()).isOne();
+    }
+
+    @Test
+    void aRestoredQueueListsAndFiresInTheSameOrderWithTheSameIds() throws IOException {
+        long moved = queue.schedule(20, 3);
+        queue.schedule(20, 2);
+        queue.schedule(10, 1);
+        queue.reschedule(moved, 20);
+        try (NativeQueue restored = NativeQueue.restore(queue.snapshot())) {
+            assertThat(restored.list(events)).isEqualTo(3);
+            assertThat(events.id(2)).isEqualTo(moved);
+            assertThat(IntStream.range(0, restored.tryPoll(20, events)).mapToObj(events::token))
+                    .containsExactly(1L, 2L, 3L);
+        }
+    }
+
+    @Test
+    void snapshotsOfVersionOneAreReadInTurnAndBadOnesAreNamed() throws IOException {
+        byte[] file = Files.readAllBytes(Path.of("../../native/test/snapshots-v1.bin"));
+        ByteBuffer bytes = ByteBuffer.wrap(file);
+        try (NativeQueue first = NativeQueue.restore(bytes);
+                NativeQueue second = NativeQueue.restore(bytes)) {
+            assertThat(List.of(first.size(), second.size())).containsExactly(4L, 2L);
+        }
+        assertThatIOException().isThrownBy(() -> NativeQueue.restore(bytes)).withMessageContaining("cut short");
+        file[50]++;
+        assertThatIOException()
+                .isThrownBy(() -> NativeQueue.restore(bytes.rewind()))
+                .withMessageContaining("damaged");
     }
 
     @Test
@@ -145,6 +179,9 @@ class NativeQueueTest {
                 () -> target.cancel(1),
                 () -> target.deadline(1),
                 () -> target.poll(1, events),
+                () -> target.tryPoll(1, events),
+                () -> target.list(events),
+                target::snapshot,
                 target::nextDeadline,
                 target::size);
     }

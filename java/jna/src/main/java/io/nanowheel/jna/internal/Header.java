@@ -1,12 +1,12 @@
 package io.nanowheel.jna.internal;
 
-import com.sun.jna.Native;
 import com.sun.jna.Pointer;
 import com.sun.jna.Structure;
 import com.sun.jna.Structure.FieldOrder;
 import com.sun.jna.ptr.PointerByReference;
 
-/** Everything in {@code nanowheel.h}, which documents it. {@code HeaderTest} keeps the two the same. */
+/** Everything in {@code nanowheel.h}, which documents it. {@code HeaderTest} keeps the two the same.
+ * {@link Library#load} binds the functions. */
 public final class Header {
     public static final int NW_ABI_VERSION = 2;
     public static final long NW_NEVER = Long.MAX_VALUE;
@@ -17,10 +17,6 @@ public final class Header {
     public static final int NW_PRECISE = 0;
     public static final int NW_EFFICIENT = 1;
     public static final int NW_SPIN = 2;
-
-    static {
-        Native.register(Header.class, "nanowheel");
-    }
 
     private Header() {}
 
