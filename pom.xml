@@ -38,6 +38,7 @@
     <module>java/netty</module>
     <module>java/jna</module>
     <module>java/micrometer</module>
+    <module>java/aeron</module>
     <module>java/examples</module>
     <module>java/stress</module>
     <module>java/loading</module>
@@ -56,6 +57,7 @@
     <maven.source.skip>${maven.install.skip}</maven.source.skip>
     <gpg.skip>${maven.install.skip}</gpg.skip>
     <argLine/>
+    <aeron.version>1.47.4</aeron.version>
     <hdrhistogram.version>2.2.2</hdrhistogram.version>
     <netty.version>4.2.21.Final</netty.version>
     <errorprone.flags>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.*</errorprone.flags>
@@ -74,6 +76,11 @@
         <groupId>io.nanowheel</groupId>
         <artifactId>nanowheel</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.aeron</groupId>
+        <artifactId>aeron-all</artifactId>
+        <version>${aeron.version}</version>
       </dependency>
       <dependency>
         <groupId>org.hdrhistogram</groupId>
