@@ -37,6 +37,11 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>io.nanowheel</groupId>
+      <artifactId>nanowheel-aeron</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>org.hdrhistogram</groupId>
       <artifactId>HdrHistogram</artifactId>
     </dependency>
@@ -91,6 +96,18 @@
       <groupId>org.agrona</groupId>
       <artifactId>agrona</artifactId>
       <version>2.6.0</version>
+    </dependency>
+    <!-- Not aeron-all, whose own copy of Agrona would hide the one above. -->
+    <dependency>
+      <groupId>io.aeron</groupId>
+      <artifactId>aeron-cluster</artifactId>
+      <version>${aeron.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.apache.kafka</groupId>

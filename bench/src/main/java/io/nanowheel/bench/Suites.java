@@ -68,6 +68,7 @@ public final class Suites {
         throughput("-w polled-fifo,polled-reset -n 1k,1M" + usual, TUNED);
         throughput("-w polled-random -n 1k,1M" + usual, TUNED + ",agrona");
         throughput("-w snapshot,crossing,select,ping-pong,fan-in,defer --quick", AS_PLANNED);
+        throughput("-w aeron -n 1M --quick", AS_PLANNED);
         throughput("-w storm -t 2", "nanowheel,stpe,netty");
         throughput("-w memory -n 1M", "nanowheel,nanowheel-executor,stpe,netty,polled,agrona");
         if (!quick) {

@@ -1,6 +1,10 @@
 package io.nanowheel.bench.peer;
 
+import io.aeron.cluster.PriorityHeapTimerServiceSupplier;
+import io.aeron.cluster.WheelTimerServiceSupplier;
+import io.nanowheel.aeron.NanowheelTimerServiceSupplier;
 import io.nanowheel.bench.trial.Contender;
+import java.util.concurrent.TimeUnit;
 
 /** A timer queue with one owner and the caller's clock. Times are nanoseconds. */
 public interface OwnedQueue {
@@ -16,6 +20,11 @@ public interface OwnedQueue {
             case AGRONA_FINE -> new AgronaQueue(now, 1 << 14, Math.min(spokes, 1 << 18));
             case AGRONA_4US -> new AgronaQueue(now, 1 << 12, Math.min(spokes, 1 << 20));
             case AGRONA_1US -> new AgronaQueue(now, 1 << 10, Math.min(spokes, 1 << 20));
+            case NANOWHEEL_AERON -> new AeronQueue(new NanowheelTimerServiceSupplier());
+            case AERON_HEAP -> new AeronQueue(new PriorityHeapTimerServiceSupplier());
+            case AERON_WHEEL ->
+                new AeronQueue(
+                        new WheelTimerServiceSupplier(TimeUnit.NANOSECONDS, now, 1 << 12, Math.min(spokes, 1 << 20)));
             default -> throw new IllegalArgumentException(contender + " is not a queue");
         };
     }

@@ -57,6 +57,7 @@ public final class ThroughputPlan {
         POLLED_RANDOM,
         POLLED_RESET,
         SNAPSHOT,
+        AERON,
         CROSSING,
         STORM,
         SELECT,
@@ -83,7 +84,8 @@ public final class ThroughputPlan {
             split = ",",
             paramLabel = "COUNT",
             converter = Units.Count.class,
-            description = "Pending timers. Default: 1k,1M,10M; 1M in snapshot, storm and memory; 1k in adapters.")
+            description =
+                    "Pending timers. Default: 1k,1M,10M; 1M in snapshot, storm and memory; 1k in adapters; 1k,1M in aeron.")
     List<Integer> sizes = List.of();
 
     @Option(
@@ -132,6 +134,9 @@ public final class ThroughputPlan {
                 (quick ? sizes(THOUSAND, MILLION) : sizes(THOUSAND, MILLION, TEN_MILLION))
                         .map(size -> polled(name, name, size, OWNED));
             case SNAPSHOT -> sizes(MILLION).map(this::snapshot);
+            case AERON ->
+                sizes(THOUSAND, MILLION)
+                        .flatMap(size -> Stream.of("fifo", "random", "reset").map(work -> aeron(work, size)));
             case CROSSING ->
                 Stream.of(
                         polled(
@@ -223,6 +228,16 @@ public final class ThroughputPlan {
         return jmh(
                 new Case(
                         "polled-" + name + "-" + Units.text(size), title, QueueChurn.class, Metric.WALL_NS, contenders),
+                name,
+                size,
+                1);
+    }
+
+    private Case aeron(String name, int size) {
+        String title = "Aeron Cluster's timer service: " + name + ", " + Units.text(size) + " pending";
+        List<Contender> services = List.of(Contender.NANOWHEEL_AERON, Contender.AERON_HEAP, Contender.AERON_WHEEL);
+        return jmh(
+                new Case("aeron-" + name + "-" + Units.text(size), title, QueueChurn.class, Metric.WALL_NS, services),
                 name,
                 size,
                 1);

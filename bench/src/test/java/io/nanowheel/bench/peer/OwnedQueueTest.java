@@ -25,4 +25,16 @@ class OwnedQueueTest {
         assertThat(queue.poll(2 * SECOND)).isEqualTo(1);
         assertThat(queue.poll(4 * SECOND)).isEqualTo(1);
     }
+
+    @ParameterizedTest
+    @EnumSource(names = {"NANOWHEEL_AERON", "AERON_HEAP", "AERON_WHEEL"})
+    void everyTimerServiceFiresAllThatIsDueAndNotCancelled(Contender contender) {
+        OwnedQueue service = OwnedQueue.open(contender, 0, 100);
+        for (int i = 0; i < 50; i++) {
+            service.cancel(service.schedule(SECOND));
+            service.reschedule(service.schedule(SECOND), 3 * SECOND);
+        }
+        assertThat(service.poll(2 * SECOND)).isZero();
+        assertThat(service.poll(4 * SECOND)).isEqualTo(50);
+    }
 }
