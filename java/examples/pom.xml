@@ -38,6 +38,17 @@
     </dependency>
     <dependency>
       <groupId>io.nanowheel</groupId>
+      <artifactId>nanowheel-aeron</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.aeron</groupId>
+      <artifactId>aeron-all</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.nanowheel</groupId>
       <artifactId>nanowheel-jna</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

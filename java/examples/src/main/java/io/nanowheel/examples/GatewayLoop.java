@@ -1,7 +1,11 @@
 package io.nanowheel.examples;
 
 import io.nanowheel.PolledTimers;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -10,27 +14,53 @@ import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 
-/** One thread that serves loopback sockets and their timers. A timer's token is its session's number and its order's. */
-final class GatewayLoop implements AutoCloseable {
+/** One thread that serves loopback sockets and their timers. A timer's token is its session's number and its order's.
+ * A gateway that stops can leave a snapshot, from which the next one takes over the open orders. */
+final class GatewayLoop implements AutoCloseable, GatewaySession.Host {
     /** So that a storm of timers cannot keep the loop from its sockets. */
     private static final int TIMERS_PER_TURN = 100;
+
+    /** Deadlines count from 1970, so that they mean the same to the next process, but the clock never steps. */
+    private final long clockOffset = ChronoUnit.NANOS.between(Instant.EPOCH, Instant.now()) - System.nanoTime();
 
     private final GatewaySession.Limits limits;
     private final Selector selector = Selector.open();
     private final ServerSocketChannel server = ServerSocketChannel.open();
-    private final PolledTimers wheel = PolledTimers.create(System.nanoTime());
+    private final PolledTimers wheel;
     private final Map<Integer, GatewaySession> sessions = new HashMap<>();
-    private final Thread thread = new Thread(this::run, "gateway");
+
+    /** For each session from before the restart that no trader has resumed, the timers of its orders. */
+    private final Map<Integer, Map<Integer, Long>> unclaimed = new HashMap<>();
+
+    private CompletableFuture<Void> running = CompletableFuture.completedFuture(null);
+    private volatile boolean stopping;
     private int accepted;
     private long now;
 
     GatewayLoop(GatewaySession.Limits limits) throws IOException {
+        this(limits, 0, PolledTimers.create(0));
+    }
+
+    /** Restarts from what {@link #stop} wrote. */
+    GatewayLoop(GatewaySession.Limits limits, InputStream saved) throws IOException {
+        this(limits, new DataInputStream(saved).readInt(), PolledTimers.restore(saved));
+    }
+
+    private GatewayLoop(GatewaySession.Limits limits, int accepted, PolledTimers wheel) throws IOException {
         this.limits = limits;
+        this.accepted = accepted;
+        this.wheel = wheel;
+        wheel.forEach((id, token, deadline) -> unclaimed
+                .computeIfAbsent(sessionOf(token), number -> new HashMap<>())
+                .put((int) token, id));
         server.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
         server.configureBlocking(false).register(selector, SelectionKey.OP_ACCEPT);
     }
@@ -40,18 +70,16 @@ final class GatewayLoop implements AutoCloseable {
     }
 
     void start() {
-        wheel.handOver(thread);
-        thread.start();
+        wheel.release();
+        running = CompletableFuture.runAsync(this::run, loop -> new Thread(loop, "gateway").start());
     }
 
     private void run() {
         PolledTimers.Handler onTimer = this::onTimer;
-        try (selector;
-                server;
-                wheel) {
-            while (!thread.isInterrupted()) {
+        try {
+            while (!stopping) {
                 awaitSocketOrTimer();
-                now = System.nanoTime();
+                now = clock();
                 for (SelectionKey key : selector.selectedKeys()) {
                     if (key.attachment() instanceof GatewaySession session) {
                         session.onReadable(now);
@@ -62,14 +90,20 @@ final class GatewayLoop implements AutoCloseable {
                 selector.selectedKeys().clear();
                 wheel.poll(now, onTimer, TIMERS_PER_TURN);
             }
-            List.copyOf(sessions.values()).forEach(GatewaySession::close);
+            Set.copyOf(sessions.values()).forEach(GatewaySession::suspend);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
+        } finally {
+            wheel.release();
         }
     }
 
+    private long clock() {
+        return System.nanoTime() + clockOffset;
+    }
+
     private void awaitSocketOrTimer() throws IOException {
-        long delay = wheel.delayNanos(System.nanoTime());
+        long delay = wheel.delayNanos(clock());
         if (delay == 0) {
             selector.selectNow();
         } else {
@@ -83,21 +117,60 @@ final class GatewayLoop implements AutoCloseable {
             socket.setOption(StandardSocketOptions.TCP_NODELAY, true).configureBlocking(false);
             SelectionKey key = socket.register(selector, SelectionKey.OP_READ);
             int number = ++accepted;
-            GatewaySession session = new GatewaySession(
-                    new LineSocket(key), wheel, (long) number << Integer.SIZE, limits, () -> sessions.remove(number));
+            GatewaySession session = new GatewaySession(new LineSocket(key), wheel, number, limits, this);
             key.attach(session);
             sessions.put(number, session);
             session.open(now);
         }
     }
 
-    private void onTimer(long id, long token, long deadline) {
-        Objects.requireNonNull(sessions.get((int) (token >>> Integer.SIZE))).onTimer(id, (int) token, now);
+    private static int sessionOf(long token) {
+        return (int) (token >>> Integer.SIZE);
     }
 
-    /** Tells the loop to hang up on everyone and end. */
+    private void onTimer(long id, long token, long deadline) {
+        Map<Integer, Long> orders = unclaimed.get(sessionOf(token));
+        if (orders != null) {
+            orders.remove((int) token); // there is nobody to tell
+        } else {
+            Objects.requireNonNull(sessions.get(sessionOf(token))).onTimer(id, (int) token, now);
+        }
+    }
+
     @Override
-    public void close() {
-        thread.interrupt();
+    public Map<Integer, Long> claim(int number, GatewaySession heir) {
+        Map<Integer, Long> orders = unclaimed.remove(number);
+        if (orders == null) {
+            return Map.of();
+        }
+        sessions.put(number, heir);
+        return orders;
+    }
+
+    @Override
+    public void forget(int number) {
+        sessions.remove(number);
+    }
+
+    /** Ends the loop, and writes down the count of sessions and then the timers of the open orders. */
+    void stop(OutputStream saved) throws IOException {
+        endLoop();
+        new DataOutputStream(saved).writeInt(accepted);
+        wheel.snapshot(saved);
+    }
+
+    private void endLoop() {
+        stopping = true;
+        selector.wakeup();
+        running.join();
+    }
+
+    @Override
+    public void close() throws IOException {
+        try (selector;
+                server;
+                wheel) {
+            endLoop();
+        }
     }
 }

@@ -3,8 +3,12 @@ package io.nanowheel.examples;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.nanowheel.PolledTimers;
 import java.io.BufferedReader;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.net.InetAddress;
 import java.net.Socket;
@@ -68,6 +72,48 @@ class OrderGatewayTest {
             other.send("NEW 1 100\n");
             assertThat(other.replies.lines().limit(2)).containsExactly("ACCEPTED 1", "EXPIRED 1");
         }
+    }
+
+    @Test
+    void openOrdersOutliveARestart() throws IOException {
+        List<String> replies = new ArrayList<>();
+        OrderGateway.tradeAcrossARestart(replies::add);
+        assertThat(replies)
+                .containsExactly("ACCEPTED 1", "ACCEPTED 2", "RESTARTING 1", "RESUMED 2 orders", "CANCELLED 2");
+    }
+
+    @Test
+    void anOrderThatExpiresDuringARestartIsGoneAndOnlyOneTraderCanResumeTheRest() throws IOException {
+        ByteArrayOutputStream saved = new ByteArrayOutputStream();
+        try (GatewayLoop gateway = start(Duration.ZERO);
+                Trader trader = new Trader(gateway)) {
+            trader.send("NEW 1 3600000\nNEW 2 3600000\n");
+            assertThat(trader.replies.lines().limit(2)).containsExactly("ACCEPTED 1", "ACCEPTED 2");
+            gateway.stop(saved);
+        }
+        GatewaySession.Limits limits = new GatewaySession.Limits(Duration.ZERO, NEVER, NEVER);
+        try (GatewayLoop gateway = new GatewayLoop(limits, withFirstOrderOverdue(saved.toByteArray()));
+                Trader heir = new Trader(gateway);
+                Trader other = new Trader(gateway)) {
+            heir.send("RESUME 1\n");
+            gateway.start();
+            assertThat(heir.replies.readLine()).isEqualTo("RESUMED 1 orders");
+            other.send("RESUME 1\n");
+            assertThat(other.replies.readLine()).startsWith("REJECTED");
+            heir.send("NEW 1 1\n");
+            assertThat(heir.replies.lines().limit(2)).containsExactly("ACCEPTED 1", "EXPIRED 1");
+        }
+    }
+
+    private static InputStream withFirstOrderOverdue(byte[] saved) throws IOException {
+        InputStream in = new ByteArrayInputStream(saved);
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        out.write(in.readNBytes(Integer.BYTES));
+        try (PolledTimers orders = PolledTimers.restore(in)) {
+            orders.forEach((id, token, deadline) -> orders.reschedule(id, (int) token == 1 ? 0 : deadline));
+            orders.snapshot(out);
+        }
+        return new ByteArrayInputStream(out.toByteArray());
     }
 
     private static GatewayLoop start(Duration throttle) throws IOException {
