@@ -1,86 +1,129 @@
 /* The natives behind Timers. */
-#include "engine.h"
 #include "glue.h"
+#include "pacer.h"
+#include "store.h"
 #include "thread.h"
 
-static nw_note *seat_of(jlong engine, jint seat) {
-    return &((nw_engine *)pointer(engine))->seats[(uint32_t)seat % NW_SEATS];
+enum { SEATS = 64, STORE_EVENT_LONGS = sizeof(nw_store_event) / sizeof(jlong) };
+
+/* What Java keeps in a direct buffer. */
+typedef struct paced {
+    nw_pacer pacer;
+    nw_note keeper;
+    nw_note seats[SEATS]; /* shared by threads that time their own waits */
+} paced;
+
+static void copy_times(JNIEnv *env, jlongArray to, const nw_store_times *times) {
+    (*env)->SetLongArrayRegion(env, to, 0, 2, (const jlong *)times);
 }
 
-static jlong engine_create(STATIC_ARGS, jint precision, jint buckets, jint spin_ppm) {
-    nw_engine_config config = {sizeof config, (uint32_t)precision, (uint32_t)buckets, spin_ppm};
-    nw_engine *engine = NULL;
-    int32_t error = nw_engine_create(&config, &engine);
-    return error ? error : (jlong)(intptr_t)engine;
+static jlong store_create(STATIC_ARGS, jlong now) {
+    nw_store *store = NULL;
+    int32_t error = nw_store_create(now, &store);
+    return error ? error : (jlong)(intptr_t)store;
 }
 
-static void engine_close(STATIC_ARGS, jlong engine) {
-    nw_engine_close(pointer(engine));
+static void store_destroy(STATIC_ARGS, jlong store) {
+    nw_store_destroy(pointer(store));
 }
 
-static void engine_destroy(STATIC_ARGS, jlong engine) {
-    nw_engine_destroy(pointer(engine));
+static jint store_reserve(STATIC_ARGS, jlong store, jlong events) {
+    return nw_store_reserve(pointer(store), events);
 }
 
-static jint engine_reserve(STATIC_ARGS, jlong engine, jlong capacity, jint threads) {
-    return nw_engine_reserve(pointer(engine), capacity, threads);
+static void store_file(STATIC_ARGS, jlong store, jlongArray in, jintArray in_out, jint count, jlongArray out) {
+    nw_store_event events[NW_STORE_BATCH];
+    int32_t records[NW_STORE_BATCH];
+    nw_store_times times;
+    (*env)->GetLongArrayRegion(env, in, 0, count * STORE_EVENT_LONGS, (jlong *)events);
+    (*env)->GetIntArrayRegion(env, in_out, 0, count, records);
+    nw_store_file(pointer(store), events, records, count, &times);
+    (*env)->SetIntArrayRegion(env, in_out, 0, count, records);
+    copy_times(env, out, &times);
 }
 
-static void engine_look_ahead(STATIC_ARGS, jlong engine, jint bucket) {
-    nw_engine_look_ahead(pointer(engine), (uint32_t)bucket);
+static void store_clear(STATIC_ARGS, jlong store, jintArray in, jint count, jlong address, jlongArray out) {
+    int32_t records[NW_STORE_BATCH];
+    nw_store_times times;
+    (*env)->GetIntArrayRegion(env, in, 0, count, records);
+    nw_store_clear(pointer(store), records, count, address, &times);
+    copy_times(env, out, &times);
 }
 
-static jint engine_lend(STATIC_ARGS, jlong engine, jint bucket, jlongArray out) {
-    int64_t ids[LOAN];
-    return copy_ids(env, out, ids, nw_engine_lend(pointer(engine), (uint32_t)bucket, ids, LOAN));
-}
-
-static void engine_apply(STATIC_ARGS, jlong engine, jint bucket, jlongArray armings, jint arming_count,
-                         jlongArray returned, jint returned_count) {
-    nw_batch batch;
-    read_batch(env, &batch, armings, arming_count, returned, returned_count);
-    nw_engine_apply(pointer(engine), (uint32_t)bucket, &batch);
-}
-
-static jint engine_wait(STATIC_ARGS, jlong engine, jlong until, jlongArray out) {
-    nw_event events[BATCH];
-    int32_t count = nw_engine_wait_once(pointer(engine), until, events, BATCH);
-    copy_events(env, out, events, count);
+static jint store_take(STATIC_ARGS, jlong store, jlong limit, jlongArray taken, jlongArray out) {
+    nw_store_event events[NW_STORE_BATCH];
+    nw_store_times times;
+    int32_t count = nw_store_take(pointer(store), limit, events, &times);
+    (*env)->SetLongArrayRegion(env, taken, 0, count * STORE_EVENT_LONGS, (const jlong *)events);
+    copy_times(env, out, &times);
     return count;
 }
 
-static void engine_wake(STATIC_ARGS, jlong engine) {
-    nw_engine_wake(pointer(engine));
+static void store_sort(STATIC_ARGS, jlong store, jlong now, jlongArray out) {
+    nw_store_times times;
+    nw_store_sort(pointer(store), now, &times);
+    copy_times(env, out, &times);
 }
 
-static jlong engine_next_due(STATIC_ARGS, jlong engine) {
-    return nw_engine_next_due(pointer(engine));
+static jlong store_bytes(STATIC_ARGS, jlong store) {
+    return nw_store_bytes(pointer(store));
 }
 
-static void engine_stats(STATIC_ARGS, jlong engine, jlongArray out) {
-    nw_engine_stats stats = {.size = sizeof stats};
-    nw_engine_read_stats(pointer(engine), &stats);
-    (*env)->SetLongArrayRegion(env, out, 0, 3, (const jlong[]){stats.wakeups, stats.spin_ns, stats.bytes});
+static nw_pacer *pacer_of(jlong handle) {
+    return &((paced *)pointer(handle))->pacer;
 }
 
-static jint seat_ticket(STATIC_ARGS, jlong engine, jint seat) {
-    return (jint)nw_note_ticket(seat_of(engine, seat));
+static nw_note *note_of(jlong handle, jint seat) {
+    paced *all = pointer(handle);
+    return seat < 0 ? &all->keeper : &all->seats[seat % SEATS];
 }
 
-static void seat_wait(STATIC_ARGS, jlong engine, jint seat, jint ticket, jlong deadline) {
-    nw_pacer_wait(&((nw_engine *)pointer(engine))->pacer, seat_of(engine, seat), (uint32_t)ticket, deadline);
+static jint pacer_bytes(STATIC_ARGS) {
+    return sizeof(paced);
 }
 
-static void seat_wake(STATIC_ARGS, jlong engine, jint seat) {
-    nw_notewakeup(seat_of(engine, seat));
+static jlong pacer_init(STATIC_ARGS, jobject memory, jint spin_ppm, jlong grid) {
+    paced *all = (*env)->GetDirectBufferAddress(env, memory);
+    nw_pacer_init(&all->pacer, spin_ppm);
+    if (grid > 0) {
+        nw_pacer_share_wakeups(&all->pacer, grid);
+    }
+    all->keeper.lowered_slack = true; /* by thread_adopt */
+    return (jlong)(intptr_t)all;
+}
+
+static jint pacer_ticket(STATIC_ARGS, jlong handle, jint seat) {
+    return (jint)nw_note_ticket(note_of(handle, seat));
+}
+
+static jboolean pacer_sleep(STATIC_ARGS, jlong handle, jint seat, jint ticket, jlong nanos) {
+    int64_t now_ns = nw_nanotime();
+    int64_t deadline_ns = nanos < NW_NEVER - now_ns ? now_ns + nanos : NW_NEVER;
+    return nw_pacer_sleep(pacer_of(handle), note_of(handle, seat), (uint32_t)ticket, now_ns, deadline_ns);
+}
+
+static void pacer_wake(STATIC_ARGS, jlong handle, jint seat) {
+    nw_notewakeup(note_of(handle, seat));
+}
+
+static jlong pacer_spin_nanos(STATIC_ARGS, jlong handle) {
+    return atomic_load(&pacer_of(handle)->spin_ns);
+}
+
+static jint thread_adopt(STATIC_ARGS, jboolean reset) {
+    if (reset) {
+        nw_thread_reset();
+    }
+    nw_thread_lower_slack();
+    return nw_thread_id();
+}
+
+static jlong thread_runnable_cpu(STATIC_ARGS, jint id) {
+    return nw_thread_runnable_cpu_ns(id);
 }
 
 static jint thread_pin(STATIC_ARGS, jint cpu) {
     return nw_thread_pin(cpu);
-}
-
-static jint thread_unpin(STATIC_ARGS) {
-    return nw_thread_unpin();
 }
 
 static jint thread_realtime(STATIC_ARGS, jint priority) {
@@ -88,22 +131,23 @@ static jint thread_realtime(STATIC_ARGS, jint priority) {
 }
 
 static const JNINativeMethod methods[] = {
-    {"engineCreate", "(III)J", engine_create},
-    {"engineClose", "(J)V", engine_close},
-    {"engineDestroy", "(J)V", engine_destroy},
-    {"engineReserve", "(JJI)I", engine_reserve},
-    {"engineLookAhead", "(JI)V", engine_look_ahead},
-    {"engineLend", "(JI[J)I", engine_lend},
-    {"engineApply", "(JI[JI[JI)V", engine_apply},
-    {"engineWait", "(JJ[J)I", engine_wait},
-    {"engineWake", "(J)V", engine_wake},
-    {"engineNextDue", "(J)J", engine_next_due},
-    {"engineStats", "(J[J)V", engine_stats},
-    {"seatTicket", "(JI)I", seat_ticket},
-    {"seatWait", "(JIIJ)V", seat_wait},
-    {"seatWake", "(JI)V", seat_wake},
+    {"storeCreate", "(J)J", store_create},
+    {"storeDestroy", "(J)V", store_destroy},
+    {"storeReserve", "(JJ)I", store_reserve},
+    {"storeFile", "(J[J[II[J)V", store_file},
+    {"storeClear", "(J[IIJ[J)V", store_clear},
+    {"storeTake", "(JJ[J[J)I", store_take},
+    {"storeSort", "(JJ[J)V", store_sort},
+    {"storeBytes", "(J)J", store_bytes},
+    {"pacerBytes", "()I", pacer_bytes},
+    {"pacerInit", "(Ljava/nio/ByteBuffer;IJ)J", pacer_init},
+    {"pacerTicket", "(JI)I", pacer_ticket},
+    {"pacerSleep", "(JIIJ)Z", pacer_sleep},
+    {"pacerWake", "(JI)V", pacer_wake},
+    {"pacerSpinNanos", "(J)J", pacer_spin_nanos},
+    {"threadAdopt", "(Z)I", thread_adopt},
+    {"threadRunnableCpu", "(I)J", thread_runnable_cpu},
     {"threadPin", "(I)I", thread_pin},
-    {"threadUnpin", "()I", thread_unpin},
     {"threadRealtime", "(I)I", thread_realtime},
 };
 

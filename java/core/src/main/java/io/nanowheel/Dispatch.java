@@ -1,6 +1,6 @@
 package io.nanowheel;
 
-import io.nanowheel.internal.engine.Settings.Mode;
+import io.nanowheel.internal.dispatch.Options.Mode;
 import java.util.Objects;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
@@ -20,9 +20,9 @@ public final class Dispatch {
 
     /**
      * The default: a blocked or slow callback holds up the others for only a few milliseconds. Callbacks run on the
-     * driver thread while they are quick and on other threads when they are not, so <b>they may overlap</b>, as in Go.
-     * Put callbacks that share state in a {@link TimerScope}. Once 256 worker threads are busy, callbacks queue and a
-     * {@link StallException} is reported.
+     * driver thread while it keeps up, and on more threads when they block or need more than one core, so <b>they may
+     * overlap</b>, as in Go. Put callbacks that share state in a {@link TimerScope}. Once 256 threads are busy, callbacks
+     * queue and a {@link StallException} is reported.
      *
      * @return the policy
      */
@@ -31,9 +31,9 @@ public final class Dispatch {
     }
 
     /**
-     * Runs one callback at a time, in deadline order, on the driver thread. When one keeps a due timer waiting for 100
-     * ms, a {@link StallException} is reported; one that runs that long may also be reported
-     * on account of a timer that has been stopped. A scope with an executor of its own still runs there.
+     * Runs one callback at a time, in deadline order, on the driver thread. When callbacks keep a due timer
+     * waiting for the {@linkplain TimersBuilder#stallThreshold threshold}, a {@link StallException} is reported. A scope
+     * with an executor of its own still runs there.
      *
      * @return the policy
      */

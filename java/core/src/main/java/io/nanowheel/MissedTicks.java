@@ -1,6 +1,6 @@
 package io.nanowheel;
 
-import io.nanowheel.internal.engine.FuncTicker;
+import io.nanowheel.internal.timer.FuncTicker;
 
 /** What a ticker does when it has fallen behind, after a pause or a slow handler. Immutable. */
 public final class MissedTicks {

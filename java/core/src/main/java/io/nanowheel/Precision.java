@@ -6,8 +6,8 @@ public enum Precision {
     EFFICIENT,
 
     /**
-     * Wakes a little early and spins the rest, within the spin budget. While more than 100,000 timers fire a second, they
-     * share wake-ups 0.4 ms apart instead. This is the default.
+     * Wakes a little early and spins the rest, within the spin budget. As the budget runs short it spins less, and
+     * timers in quick succession share a wake-up. This is the default.
      */
     PRECISE,
 

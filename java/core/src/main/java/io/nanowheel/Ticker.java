@@ -7,8 +7,8 @@ import java.util.concurrent.TimeUnit;
 /**
  * A repeating event. Ticks stay on the grid first + k &times; period, with no drift, and a handler never overlaps itself.
  *
- * <p>Any thread may call any method, a handler on its own ticker too. None allocates, and only {@link #stopAndAwait}
- * blocks.
+ * <p>Any thread may call any method, a handler on its own ticker too. Only {@link #stopAndAwait} blocks. Only
+ * {@link #remaining} and {@code stopAndAwait} make garbage, though a reset may have to grow the room for timers.
  *
  * <p>Only Nanowheel implements this interface, and it may gain methods.
  */

@@ -15,8 +15,8 @@ import java.util.concurrent.TimeUnit;
  *   <tr><td>callback started, value received, or already stopped<td>false
  * </table>
  *
- * <p>Any thread may call any method, a callback on its own timer too. None allocates, and only {@link #stopAndAwait}
- * blocks. A pending callback runs even if nothing references its timer.
+ * <p>Any thread may call any method, a callback on its own timer too. Only {@link #stopAndAwait} blocks. Only
+ * {@link #remaining} and {@code stopAndAwait} make garbage, though a reset may have to grow the room for timers. A pending callback runs even if nothing references its timer.
  *
  * <p>Only Nanowheel implements this interface, and it may gain methods.
  */

@@ -1,10 +1,10 @@
 package io.nanowheel;
 
 import io.nanowheel.internal.engine.Engine;
-import io.nanowheel.internal.engine.FuncTicker;
-import io.nanowheel.internal.engine.FuncTimer;
-import io.nanowheel.internal.engine.Home;
 import io.nanowheel.internal.support.Nanos;
+import io.nanowheel.internal.timer.FuncTicker;
+import io.nanowheel.internal.timer.FuncTimer;
+import io.nanowheel.internal.timer.Home;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.TimeUnit;
@@ -15,21 +15,23 @@ import java.util.concurrent.TimeUnit;
  * <p>Timers are dispatched in deadline order. Equal deadlines keep their arming order within a scope, among the
  * unscoped timers that one thread makes and arms, and always under a {@link VirtualClock}.
  *
- * <p>Every method is thread-safe, does not block, and allocates the one object that it returns, except that
- * arming an idle engine first starts its threads. Arming throws {@link IllegalStateException} after {@link #close}, and {@link TimerLimitException} at a limit.
+ * <p>Every method is thread-safe, does not block, and as a rule allocates only the object that it returns. The room for
+ * timers grows 64 at a time, and arming an idle engine first starts its threads. Arming throws
+ * {@link IllegalStateException} after {@link #close}, and {@link TimerLimitException} at a limit.
  */
 public abstract sealed class TimerFactory implements AutoCloseable permits Timers, TimerScope {
     final Engine engine;
+    private final Home home;
 
-    TimerFactory(Engine engine) {
+    TimerFactory(Engine engine, Home home) {
         this.engine = engine;
+        this.home = home;
     }
 
-    abstract Home home();
-
-    /** {@return the time that deadlines are on: {@link System#nanoTime}, or the virtual clock's} */
+    /** {@return the time that deadlines are on: {@link System#nanoTime}, the virtual clock's, or a scope's own once
+     * it has been paused or given a rate} */
     public final long nanoTime() {
-        return engine.now();
+        return home.now();
     }
 
     /**
@@ -40,7 +42,7 @@ public abstract sealed class TimerFactory implements AutoCloseable permits Timer
      * @return the armed timer
      */
     public final Timer afterFunc(Duration delay, Runnable task) {
-        return atFunc(Nanos.after(engine.now(), Nanos.of(delay)), task);
+        return FuncTimer.after(home, Nanos.of(delay), task);
     }
 
     /**
@@ -52,7 +54,7 @@ public abstract sealed class TimerFactory implements AutoCloseable permits Timer
      * @return the armed timer
      */
     public final Timer afterFunc(long delay, TimeUnit unit, Runnable task) {
-        return atFunc(Nanos.after(engine.now(), unit.toNanos(delay)), task);
+        return FuncTimer.after(home, unit.toNanos(delay), task);
     }
 
     /**
@@ -63,9 +65,7 @@ public abstract sealed class TimerFactory implements AutoCloseable permits Timer
      * @return the armed timer
      */
     public final Timer atFunc(long deadline, Runnable task) {
-        Timer timer = timer(task);
-        timer.resetAt(deadline);
-        return timer;
+        return FuncTimer.at(home, deadline, task);
     }
 
     /**
@@ -78,7 +78,7 @@ public abstract sealed class TimerFactory implements AutoCloseable permits Timer
      * @return the armed timer
      */
     public final Timer atFunc(Instant instant, Runnable task) {
-        return engine.wallClock().at(home(), instant, task);
+        return engine.wallClock().at(home, instant, task);
     }
 
     /**
@@ -88,7 +88,7 @@ public abstract sealed class TimerFactory implements AutoCloseable permits Timer
      * @return a timer to start with {@link Timer#reset(Duration)}
      */
     public final Timer timer(Runnable task) {
-        return new FuncTimer(home(), task);
+        return new FuncTimer(home, task);
     }
 
     /**
@@ -127,7 +127,7 @@ public abstract sealed class TimerFactory implements AutoCloseable permits Timer
      * @return a ticker to start with {@link Ticker#reset(Duration)} or {@link Ticker#resetAt(long, Duration)}
      */
     public final Ticker ticker(MissedTicks policy, TickHandler handler) {
-        return new FuncTicker(home(), policy.catchUp, handler);
+        return new FuncTicker(home, policy.catchUp, handler);
     }
 
     /** {@return how many callback timers and tickers are pending, exact when none is being armed, stopped or fired} */

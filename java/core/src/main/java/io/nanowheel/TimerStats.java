@@ -1,14 +1,14 @@
 package io.nanowheel;
 
 import io.nanowheel.internal.backend.Backends;
-import io.nanowheel.internal.engine.Counts;
+import io.nanowheel.internal.engine.Figures;
 import java.util.Locale;
 
 /** An engine's counters at one time, counted since it was built. Channel timers are in none of them. Immutable. */
 public final class TimerStats {
-    private final Counts counts;
+    private final Figures counts;
 
-    TimerStats(Counts counts) {
+    TimerStats(Figures counts) {
         this.counts = counts;
     }
 
@@ -39,12 +39,12 @@ public final class TimerStats {
 
     /** {@return how many times the engine woke from waiting for timers} */
     public long wakeups() {
-        return counts.usage().wakeups();
+        return counts.activity().wakeups();
     }
 
     /** {@return nanoseconds spent spinning, sleepers included} */
     public long spinNanos() {
-        return counts.usage().spinNanos();
+        return counts.activity().spinNanos();
     }
 
     /** {@return the share of one core spent spinning over the engine's life} */
@@ -54,7 +54,7 @@ public final class TimerStats {
 
     /** {@return the native memory in use} */
     public long nativeBytes() {
-        return counts.usage().nativeBytes();
+        return counts.activity().nativeBytes();
     }
 
     /** {@return {@code "native"} or {@code "portable"}} */

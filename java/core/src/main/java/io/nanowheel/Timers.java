@@ -2,13 +2,14 @@ package io.nanowheel;
 
 import io.nanowheel.internal.channel.LazyTimer;
 import io.nanowheel.internal.engine.Engine;
-import io.nanowheel.internal.engine.Home;
+import io.nanowheel.internal.engine.Room;
 import io.nanowheel.internal.executor.ScheduledExecutor;
 import io.nanowheel.internal.support.Nanos;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -34,8 +35,12 @@ import org.jspecify.annotations.Nullable;
 public final class Timers extends TimerFactory {
     private static volatile @Nullable Timers shared;
 
+    static {
+        Engine.unwrapWith(timers -> ((Timers) timers).engine);
+    }
+
     Timers(Engine engine) {
-        super(engine);
+        super(engine, engine.home);
     }
 
     /**
@@ -68,14 +73,31 @@ public final class Timers extends TimerFactory {
         return known;
     }
 
-    @Override
-    Home home() {
-        return engine.home();
-    }
-
     /** {@return a new scope, whose callbacks run where this engine's do} */
     public TimerScope newScope() {
-        return new TimerScope(engine, null);
+        return new TimerScope(engine, new Room(engine, null, null));
+    }
+
+    /**
+     * As {@link #newScope()}, with a name.
+     *
+     * @param name is what reports and logs call the scope
+     * @return the scope
+     */
+    public TimerScope newScope(String name) {
+        return new TimerScope(engine, new Room(engine, Objects.requireNonNull(name, "name"), null));
+    }
+
+    /**
+     * As {@link #newScope(Executor)}, with a name.
+     *
+     * @param name is what reports and logs call the scope
+     * @param executor is never shut down by Nanowheel
+     * @return the scope
+     */
+    public TimerScope newScope(String name, Executor executor) {
+        Objects.requireNonNull(name, "name");
+        return new TimerScope(engine, new Room(engine, name, Objects.requireNonNull(executor, "executor")));
     }
 
     /**
@@ -86,7 +108,7 @@ public final class Timers extends TimerFactory {
      * @return the scope
      */
     public TimerScope newScope(Executor executor) {
-        return new TimerScope(engine, Objects.requireNonNull(executor, "executor"));
+        return new TimerScope(engine, new Room(engine, null, Objects.requireNonNull(executor, "executor")));
     }
 
     /**
@@ -148,15 +170,108 @@ public final class Timers extends TimerFactory {
     public <T extends @Nullable Object> CompletableFuture<T> orTimeout(
             CompletableFuture<T> future, long timeout, TimeUnit unit) {
         long nanos = unit.toNanos(timeout);
+        return whenLate(
+                future,
+                nanos,
+                () -> future.completeExceptionally(
+                        new TimeoutException("not completed within " + Duration.ofNanos(nanos))));
+    }
+
+    /**
+     * Completes a future with a value unless it completes in time. Otherwise it is as {@link #orTimeout(CompletableFuture,
+     * Duration)}.
+     *
+     * @param future the future to limit
+     * @param value its result on a time-out
+     * @param timeout zero or less is due now; the largest never expires
+     * @param <T> the future's result
+     * @return the same future
+     */
+    public <T extends @Nullable Object> CompletableFuture<T> completeOnTimeout(
+            CompletableFuture<T> future, T value, Duration timeout) {
+        return completeOnTimeout(future, value, Nanos.of(timeout), TimeUnit.NANOSECONDS);
+    }
+
+    /**
+     * As {@link #completeOnTimeout(CompletableFuture, Object, Duration)}.
+     *
+     * @param future the future to limit
+     * @param value its result on a time-out
+     * @param timeout the time allowed
+     * @param unit its unit
+     * @param <T> the future's result
+     * @return the same future
+     */
+    public <T extends @Nullable Object> CompletableFuture<T> completeOnTimeout(
+            CompletableFuture<T> future, T value, long timeout, TimeUnit unit) {
+        return whenLate(future, unit.toNanos(timeout), () -> future.complete(value));
+    }
+
+    private <T extends @Nullable Object> CompletableFuture<T> whenLate(
+            CompletableFuture<T> future, long nanos, Runnable action) {
         if (!future.isDone()) {
-            Timer timer = afterFunc(
-                    nanos,
-                    TimeUnit.NANOSECONDS,
-                    () -> future.completeExceptionally(
-                            new TimeoutException("not completed within " + Duration.ofNanos(nanos))));
+            Timer timer = afterFunc(nanos, TimeUnit.NANOSECONDS, action);
             var unused = future.handle((result, failure) -> timer.stop());
         }
         return future;
+    }
+
+    /**
+     * Makes an executor that runs each task as a callback of this engine, a delay after it was given. Once the engine is
+     * closed, or at a limit, it throws {@link RejectedExecutionException}. Closing drops the tasks that are waiting.
+     *
+     * @param delay zero or less is due now
+     * @return the executor
+     */
+    public Executor delayedExecutor(Duration delay) {
+        return delayedExecutor(Nanos.of(delay), TimeUnit.NANOSECONDS);
+    }
+
+    /**
+     * As {@link #delayedExecutor(Duration)}.
+     *
+     * @param delay the delay
+     * @param unit its unit
+     * @return the executor
+     */
+    public Executor delayedExecutor(long delay, TimeUnit unit) {
+        long nanos = unit.toNanos(delay);
+        return task -> {
+            try {
+                afterFunc(nanos, TimeUnit.NANOSECONDS, task);
+            } catch (IllegalStateException closed) {
+                throw new RejectedExecutionException(closed.getMessage(), closed);
+            }
+        };
+    }
+
+    /**
+     * As {@link #delayedExecutor(Duration)}, but after the delay each task is given to another executor, as {@link
+     * CompletableFuture#delayedExecutor(long, TimeUnit, Executor)} does. A rejection goes to the exception handler.
+     *
+     * @param delay zero or less is due now
+     * @param executor runs the tasks
+     * @return the delaying executor
+     */
+    public Executor delayedExecutor(Duration delay, Executor executor) {
+        return delayedExecutor(Nanos.of(delay), TimeUnit.NANOSECONDS, executor);
+    }
+
+    /**
+     * As {@link #delayedExecutor(Duration, Executor)}.
+     *
+     * @param delay the delay
+     * @param unit its unit
+     * @param executor runs the tasks
+     * @return the delaying executor
+     */
+    public Executor delayedExecutor(long delay, TimeUnit unit, Executor executor) {
+        Objects.requireNonNull(executor, "executor");
+        Executor delayed = delayedExecutor(delay, unit);
+        return task -> {
+            Objects.requireNonNull(task, "task");
+            delayed.execute(() -> executor.execute(task));
+        };
     }
 
     /**
@@ -180,7 +295,7 @@ public final class Timers extends TimerFactory {
      * @throws InterruptedException if the thread is interrupted
      */
     public void sleep(long duration, TimeUnit unit) throws InterruptedException {
-        sleepUntil(Nanos.after(engine.now(), unit.toNanos(duration)));
+        engine.sleep(unit.toNanos(duration));
     }
 
     /**
@@ -190,7 +305,7 @@ public final class Timers extends TimerFactory {
      * @throws InterruptedException if the thread is interrupted
      */
     public void sleepUntil(long deadline) throws InterruptedException {
-        LazyTimer.sleep(engine, deadline);
+        engine.sleepUntil(deadline);
     }
 
     /**
@@ -289,7 +404,7 @@ public final class Timers extends TimerFactory {
 
     /** {@return a snapshot of the engine's counters, also after it is closed} */
     public TimerStats stats() {
-        return new TimerStats(engine.counts());
+        return new TimerStats(engine.figures());
     }
 
     /**

@@ -2,6 +2,8 @@ package io.nanowheel;
 
 import io.nanowheel.internal.engine.Engine;
 import io.nanowheel.internal.engine.Settings;
+import io.nanowheel.internal.support.Nanos;
+import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.ThreadFactory;
 import java.util.function.Consumer;
@@ -27,10 +29,11 @@ public final class TimersBuilder {
     }
 
     /**
-     * Caps the time that {@link Precision#PRECISE} spends spinning, sleepers included. Past it, timers are as late as the
-     * kernel's wake-ups.
+     * Caps the time that {@link Precision#PRECISE} spends spinning, sleepers included. As it runs short, precision fades
+     * towards that of the kernel's wake-ups.
      *
-     * @param shareOfCore from 0 to 1; by default 0.1, or a tenth of the container's CPU quota where that is below one core
+     * @param shareOfCore from 0 to 1; by default all the engines of the process share a tenth of a core, or of the
+     *     container's CPU quota where that is below one core
      * @return this builder
      */
     public TimersBuilder spinBudget(double shareOfCore) {
@@ -39,6 +42,56 @@ public final class TimersBuilder {
         }
         int ppm = (int) Math.round(shareOfCore * 1_000_000);
         settings.spinPpm = ppm == 0 ? -1 : ppm;
+        return this;
+    }
+
+    /**
+     * Lets timers be late by up to this much, plus any time for which the process is kept from running. In return, a thread
+     * that arms or resets often reads no clock, which is most of the cost, and timers share wake-ups and are not spun for.
+     * It suits timeouts that rarely fire.
+     *
+     * <p>A timer is still never early. Timers due within the tolerance of each other may fire in either order, but those with
+     * a delay of zero or less keep theirs. It does not apply to sleeps and channel timers, or under a {@link VirtualClock}.
+     *
+     * @param tolerance zero, the default, or more; a few milliseconds is enough for the whole gain
+     * @return this builder
+     */
+    public TimersBuilder tolerance(Duration tolerance) {
+        settings.toleranceNanos = Ranges.atLeast("tolerance in nanoseconds", Nanos.of(tolerance), 0);
+        return this;
+    }
+
+    /**
+     * Has {@link #build} exercise arming and firing until the JVM has compiled them, so that the first timer is as punctual
+     * as later ones. That takes about a second, and shows in no count of timers. It implies {@link #prestart}, and does
+     * nothing under a {@link VirtualClock}.
+     *
+     * @return this builder
+     */
+    public TimersBuilder warmUp() {
+        settings.warmUp = true;
+        return prestart();
+    }
+
+    /**
+     * Names the engine in its threads' names, logs and events.
+     *
+     * @param name any text
+     * @return this builder
+     */
+    public TimersBuilder name(String name) {
+        settings.name = Objects.requireNonNull(name, "name");
+        return this;
+    }
+
+    /**
+     * Sets how long due work may wait behind callbacks before a {@link StallException} is reported.
+     *
+     * @param threshold at least a millisecond; 100 ms by default
+     * @return this builder
+     */
+    public TimersBuilder stallThreshold(Duration threshold) {
+        settings.stallNanos = Ranges.atLeast("stallThreshold in nanoseconds", Nanos.of(threshold), 1_000_000);
         return this;
     }
 
@@ -69,7 +122,7 @@ public final class TimersBuilder {
     /**
      * Allocates, touches and keeps memory for the timers of the first thread that makes any. It is not a limit.
      *
-     * @param timers from 0 to 2<sup>28</sup>, at about 58 bytes each
+     * @param timers from 0 to 2<sup>28</sup>, at about 52 bytes each
      * @return this builder
      */
     public TimersBuilder capacity(long timers) {
@@ -79,8 +132,8 @@ public final class TimersBuilder {
     /**
      * As {@link #capacity(long)}, for each of the first few threads that make timers.
      *
-     * @param timersPerThread from 0 to 2<sup>28</sup>
-     * @param threads from 1 to 64; beyond four for each processor, threads share memory
+     * @param timersPerThread from 0 to 2<sup>28</sup>, which is also the most for all threads together
+     * @param threads from 1 to 64; beyond about four for each processor, threads share memory
      * @return this builder
      */
     public TimersBuilder capacity(long timersPerThread, int threads) {
@@ -102,7 +155,8 @@ public final class TimersBuilder {
 
     /**
      * Confines the driver thread to one CPU. It implies {@link #prestart}, so that {@link #build} can throw a refusal.
-     * Threads that a callback starts inherit the CPU.
+     * The driver keeps time and runs callbacks whenever it is free; the threads that help it are not pinned. Threads that a
+     * callback starts inherit the CPU.
      *
      * @param cpu the kernel's number for it, from 0 to 1023
      * @return this builder
@@ -114,7 +168,7 @@ public final class TimersBuilder {
 
     /**
      * Runs the driver thread under {@code SCHED_FIFO}. It implies {@link #prestart}, so that {@link #build} can throw a
-     * refusal. With {@link #pinDriver} too, a callback that spins keeps the driver's replacement off that CPU.
+     * refusal. The threads that help a busy driver have ordinary priority.
      *
      * @param priority from 1 to 99
      * @return this builder
@@ -178,7 +232,7 @@ public final class TimersBuilder {
     }
 
     /**
-     * Supplies the driver thread apart from the others. It is asked again whenever a driver has been replaced or retired.
+     * Supplies the driver thread apart from the others. It is asked again whenever the driver has retired.
      *
      * @param factory by default the {@link #threadFactory}
      * @return this builder

@@ -1,6 +1,6 @@
 package io.nanowheel;
 
-import io.nanowheel.internal.engine.VirtualTime;
+import io.nanowheel.internal.dispatch.VirtualTime;
 import io.nanowheel.internal.support.Nanos;
 import java.time.Duration;
 import java.time.Instant;
@@ -116,7 +116,32 @@ public final class VirtualClock implements InstantSource {
      * @throws InterruptedException if interrupted while waiting
      */
     public void awaitWaiters(int count) throws InterruptedException {
-        time.awaitWaiters((int) Ranges.atLeast("count", count, 0));
+        time.census().await((int) Ranges.atLeast("count", count, 0), Nanos.NEVER);
+    }
+
+    /**
+     * As {@link #awaitWaiters(int)}, but it gives up, so that a test whose worker has died does not hang.
+     *
+     * @param count how many, at least
+     * @param timeout on the real clock
+     * @return false if there are still too few
+     * @throws InterruptedException if interrupted while waiting
+     */
+    public boolean awaitWaiters(int count, Duration timeout) throws InterruptedException {
+        return time.census().await((int) Ranges.atLeast("count", count, 0), Nanos.of(timeout));
+    }
+
+    /**
+     * As {@link #advance(Duration)}, but after releasing a sleeper or a receiver it waits until that thread waits on this
+     * clock again or has ended. So a loop that sleeps runs each of its rounds, at its own time. Call {@link
+     * #awaitWaiters(int)} first, so that the loop has begun.
+     *
+     * @param duration zero or more
+     * @param patience how long to wait for a thread, on the real clock, before going on without it
+     * @return false if it had to go on without one, or was interrupted, in which case the interrupt is left set
+     */
+    public boolean advanceInSteps(Duration duration, Duration patience) {
+        return time.advanceInSteps(forwards(Nanos.of(duration), TimeUnit.NANOSECONDS), Nanos.of(patience));
     }
 
     private static long forwards(long duration, TimeUnit unit) {

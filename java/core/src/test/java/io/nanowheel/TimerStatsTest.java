@@ -104,7 +104,7 @@ class TimerStatsTest {
         Histogram all = timers.lateness();
         assertThat(earlier.getTotalCount()).isEqualTo(2);
         assertThat(all.getTotalCount()).isEqualTo(3);
-        assertThat(LongStream.of(0, 10, 300).map(all::getCountAtValue)).containsOnly(1L);
+        assertThat(LongStream.of(0, 270, 300).map(all::getCountAtValue)).containsOnly(1L);
     }
 
     @Test

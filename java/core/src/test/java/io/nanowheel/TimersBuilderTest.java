@@ -13,6 +13,7 @@ import io.nanowheel.testing.Rig;
 import java.time.Instant;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.Executor;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -44,6 +45,8 @@ class TimersBuilderTest {
         assertRefused("threads", () -> builder.capacity(1, 0), () -> builder.capacity(1, 65));
         assertRefused("cpu", () -> builder.pinDriver(-1), () -> builder.pinDriver(1024));
         assertRefused("priority", () -> builder.realtimePriority(0), () -> builder.realtimePriority(100));
+        assertRefused("tolerance", () -> builder.tolerance(ofMillis(-1)));
+        assertRefused("stallThreshold", () -> builder.stallThreshold(ZERO));
         assertRefused("catch up", () -> MissedTicks.catchUp(-1));
     }
 
@@ -70,7 +73,11 @@ class TimersBuilderTest {
                         () -> builder.driverThreadFactory(null),
                         () -> Dispatch.on(null),
                         () -> new VirtualClock(0).setInstant(null),
-                        () -> timers.newScope(null),
+                        () -> timers.newScope((Executor) null),
+                        () -> timers.newScope((String) null),
+                        () -> builder.name(null),
+                        () -> builder.tolerance(null),
+                        () -> builder.stallThreshold(null),
                         () -> timers.afterFunc(null, () -> {}),
                         () -> timers.afterFunc(1, null, () -> {}),
                         () -> timers.afterFunc(ofHours(1), null),

@@ -3,7 +3,7 @@ package io.nanowheel.testing;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
-import io.nanowheel.internal.engine.Waiter;
+import io.nanowheel.internal.waiting.Waiter;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;

@@ -1,8 +1,10 @@
 package io.nanowheel.netty;
 
 import io.nanowheel.TimerLimitException;
-import io.nanowheel.TimerScope;
 import io.nanowheel.Timers;
+import io.nanowheel.internal.engine.Engine;
+import io.nanowheel.internal.timer.OneShot;
+import io.nanowheel.internal.timer.Scope;
 import io.netty.util.Timeout;
 import io.netty.util.Timer;
 import io.netty.util.TimerTask;
@@ -12,30 +14,27 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A replacement for {@link io.netty.util.HashedWheelTimer}, with no tick to round to and no thread of its own.
  *
  * <p>Tasks run one at a time and in deadline order, each seeing the writes of the last, though not always on the same
  * thread. What one throws goes to the engine's exception handler. Closing the engine drops the timeouts, which {@link
- * #stop} still returns. On Netty 4.2, a task's {@code cancelled} is called by the thread that cancels it.
+ * #stop} still returns. On Netty 4.2, a task's {@code cancelled} is called by the thread that cancels it, and
+ * what that throws goes to the exception handler too.
  *
- * <p>Thread-safe. No method waits for a task. A timeout takes two small objects, and cancelling it lets go of both.
+ * <p>Thread-safe. No method waits for a task. A timeout is one small object, and cancelling it lets go of it.
  */
 public final class NettyTimer implements Timer {
     /** Netty 4.1 has no {@code TimerTask.cancelled}. */
     private static final boolean TELLS_CANCELLED = Arrays.stream(TimerTask.class.getMethods())
             .anyMatch(method -> method.getName().equals("cancelled"));
 
-    private final TimerScope scope;
+    private final Scope scope;
     private final Executor taskExecutor;
 
-    /** Guards the list of pending timeouts, and every change of a timeout's state. */
-    private final Object lock = new Object();
-
-    private @Nullable Arming newest;
-    private boolean stopped;
+    /** The timeouts that closing the engine has dropped. They are neither expired nor cancelled. Guarded by itself. */
+    private final Set<Timeout> orphans = new HashSet<>();
 
     /**
      * Creates a timer whose tasks run where the engine's callbacks do.
@@ -57,7 +56,7 @@ public final class NettyTimer implements Timer {
      */
     public NettyTimer(Timers timers, Executor taskExecutor) {
         this.taskExecutor = Objects.requireNonNull(taskExecutor, "taskExecutor");
-        scope = Objects.requireNonNull(timers, "timers").newScope();
+        scope = new Timeouts(Engine.behind(Objects.requireNonNull(timers, "timers")));
     }
 
     /**
@@ -68,31 +67,24 @@ public final class NettyTimer implements Timer {
      */
     @Override
     public Timeout newTimeout(TimerTask task, long delay, TimeUnit unit) {
-        Objects.requireNonNull(task, "task");
-        Objects.requireNonNull(unit, "unit");
-        synchronized (lock) {
-            if (stopped) {
-                throw new IllegalStateException("this timer has been stopped");
-            }
-            Arming timeout = new Arming(task);
-            timeout.timer.reset(delay, unit);
-            timeout.link();
-            return timeout;
-        }
+        return new Arming(
+                Objects.requireNonNull(task, "task"),
+                Objects.requireNonNull(unit, "unit").toNanos(delay));
     }
 
     /** Cancels and returns every timeout that has not expired. It is idempotent, and a task may call it. */
     @Override
     public Set<Timeout> stop() {
         Set<Timeout> cancelled = new HashSet<>();
-        synchronized (lock) {
-            stopped = true;
-            for (Arming timeout = newest; timeout != null; timeout = newest) {
-                cancelled.add(timeout);
-                timeout.end(State.CANCELLED);
+        scope.close(entry -> {
+            if (entry.stop()) {
+                cancelled.add((Arming) entry);
             }
+        });
+        synchronized (orphans) {
+            cancelled.addAll(orphans);
+            orphans.clear();
         }
-        scope.close();
         return cancelled;
     }
 
@@ -101,57 +93,51 @@ public final class NettyTimer implements Timer {
         return scope.pending();
     }
 
-    private enum State {
-        PENDING,
-        CANCELLED,
-        EXPIRED
+    private static final class Timeouts extends Scope {
+        Timeouts(Engine engine) {
+            super(engine.owner, Kind.SCOPE, engine.newRoute(null, true), true, "netty");
+        }
+
+        @Override
+        public boolean expectsLongCallbacks() {
+            return true;
+        }
+
+        @Override
+        protected RuntimeException refusal() {
+            return new IllegalStateException("this timer has been stopped");
+        }
     }
 
-    /** It runs once as its timer's callback, which expires it, and then again as the executor's job. */
-    private final class Arming implements Timeout, Runnable {
+    /** A timeout, its timer and its executor's job in one object. The timer's state is the timeout's. */
+    private final class Arming extends OneShot implements Timeout {
         private final TimerTask task;
-        private final io.nanowheel.Timer timer = scope.timer(this);
-        private volatile State state = State.PENDING;
-        private @Nullable Arming older;
-        private @Nullable Arming newer;
+        private boolean handedOver;
 
-        Arming(TimerTask task) {
+        Arming(TimerTask task, long delay) {
+            super(scope);
             this.task = task;
+            start(delay);
         }
 
-        void link() {
-            older = newest;
-            if (older != null) {
-                older.newer = this;
-            }
-            newest = this;
+        @Override
+        public Object callback() {
+            return task;
         }
 
-        boolean end(State outcome) {
-            synchronized (lock) {
-                if (state != State.PENDING) {
-                    return false;
-                }
-                state = outcome;
-                if (older != null) {
-                    older.newer = newer;
-                }
-                if (newer != null) {
-                    newer.older = older;
-                } else {
-                    newest = older;
-                }
-                older = null;
-                newer = null;
-                return true;
+        @Override
+        protected void dropped() {
+            synchronized (orphans) {
+                orphans.add(this);
             }
         }
 
         @Override
         public void run() {
-            if (isExpired()) {
+            if (handedOver) {
                 this.<RuntimeException>runTask();
-            } else if (end(State.EXPIRED)) {
+            } else {
+                handedOver = true;
                 taskExecutor.execute(this);
             }
         }
@@ -168,24 +154,34 @@ public final class NettyTimer implements Timer {
 
         @Override
         public boolean cancel() {
-            boolean cancelled = end(State.CANCELLED);
-            if (cancelled) {
-                timer.stop();
-                if (TELLS_CANCELLED) {
+            boolean cancelled = stop() || isOrphan(true);
+            if (cancelled && TELLS_CANCELLED) {
+                try {
                     task.cancelled(this);
+                } catch (Throwable failure) {
+                    home.owner.observer.failed(this, failure);
                 }
             }
             return cancelled;
         }
 
+        private boolean isOrphan(boolean remove) {
+            if (!home.owner.isClosed()) {
+                return false;
+            }
+            synchronized (orphans) {
+                return remove ? orphans.remove(this) : orphans.contains(this);
+            }
+        }
+
         @Override
         public boolean isExpired() {
-            return state == State.EXPIRED;
+            return hasFired();
         }
 
         @Override
         public boolean isCancelled() {
-            return state == State.CANCELLED;
+            return !isPending() && !hasFired() && !isOrphan(false);
         }
 
         @Override
@@ -200,7 +196,7 @@ public final class NettyTimer implements Timer {
 
         @Override
         public String toString() {
-            return "Timeout(" + state + ", " + task + ")";
+            return "Timeout(" + (isCancelled() ? "CANCELLED" : isExpired() ? "EXPIRED" : "PENDING") + ", " + task + ")";
         }
     }
 }

@@ -1,6 +1,5 @@
 package io.nanowheel.internal.backend;
 
-import io.nanowheel.Precision;
 import java.lang.System.Logger.Level;
 import org.jspecify.annotations.Nullable;
 
@@ -55,13 +54,8 @@ public enum Backends {
         return this == NATIVE ? new NativeQueue(now) : new PortableQueue(now);
     }
 
-    /**
-     * Creates an engine's back end.
-     *
-     * @param spinPpm millionths of a core; 0 for the default and -1 for none
-     * @param collectable false if it is to live as long as its class loader, which a cleaner would then pin
-     */
-    public Backend newBackend(Precision precision, int buckets, int spinPpm, boolean collectable) {
-        return this == NATIVE ? new NativeBackend(precision, buckets, spinPpm, collectable) : new PortableBackend();
+    /** What an engine runs on. */
+    public Backend backend() {
+        return this == NATIVE ? new NativeBackend() : new PortableBackend();
     }
 }

@@ -52,38 +52,42 @@ final class Native {
 
     static native long queueBytes(long queue);
 
-    static native long engineCreate(int precision, int buckets, int spinPpm);
+    static native long storeCreate(long now);
 
-    static native void engineClose(long engine);
+    static native void storeDestroy(long store);
 
-    static native void engineDestroy(long engine);
+    static native int storeReserve(long store, long records);
 
-    static native int engineReserve(long engine, long capacity, int threads);
+    /** Replaces each of the {@code records} with the one that its event now has. */
+    static native void storeFile(long store, long[] events, int[] records, int count, long[] times);
 
-    static native void engineLookAhead(long engine, int bucket);
+    static native void storeClear(long store, int[] records, int count, long firstAddress, long[] times);
 
-    static native int engineLend(long engine, int bucket, long[] ids);
+    static native int storeTake(long store, long limit, long[] events, long[] times);
 
-    static native void engineApply(
-            long engine, int bucket, long[] armings, int armingCount, long[] returned, int returnedCount);
+    static native void storeSort(long store, long now, long[] times);
 
-    static native int engineWait(long engine, long until, long[] events);
+    static native long storeBytes(long store);
 
-    static native void engineWake(long engine);
+    static native int pacerBytes();
 
-    static native long engineNextDue(long engine);
+    /** Returns the address of the memory, which must be zeroed. */
+    static native long pacerInit(ByteBuffer memory, int spinPpm, long gridNanos);
 
-    static native void engineStats(long engine, long[] wakeupsSpinAndBytes);
+    static native int pacerTicket(long pacer, int seat);
 
-    static native int seatTicket(long engine, int seat);
+    static native boolean pacerSleep(long pacer, int seat, int ticket, long nanos);
 
-    static native void seatWait(long engine, int seat, int ticket, long deadline);
+    static native void pacerWake(long pacer, int seat);
 
-    static native void seatWake(long engine, int seat);
+    static native long pacerSpinNanos(long pacer);
+
+    /** Returns the thread's id. */
+    static native int threadAdopt(boolean reset);
+
+    static native long threadRunnableCpu(int id);
 
     static native int threadPin(int cpu);
-
-    static native int threadUnpin();
 
     static native int threadRealtime(int priority);
 }

@@ -1,8 +1,8 @@
 package io.nanowheel.internal.channel;
 
-import io.nanowheel.internal.engine.Waiter;
 import io.nanowheel.internal.support.Nanos;
 import io.nanowheel.internal.support.Ring;
+import io.nanowheel.internal.waiting.Waiter;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,7 @@
 package io.nanowheel.internal.channel;
 
 import io.nanowheel.internal.engine.Engine;
-import io.nanowheel.internal.engine.Waiters;
+import io.nanowheel.internal.waiting.Waiters;
 
 /** A case that waits for an engine's clock. It is listed with the engine meanwhile, so that closing that wakes it. */
 abstract class ClockCase extends Case {

@@ -1,8 +1,8 @@
 package io.nanowheel.internal.channel;
 
 import io.nanowheel.internal.engine.Engine;
-import io.nanowheel.internal.engine.Waiter;
 import io.nanowheel.internal.support.Nanos;
+import io.nanowheel.internal.waiting.Waiter;
 import java.time.Duration;
 
 /**
@@ -153,26 +153,5 @@ public final class LazyTimer {
 
     synchronized int changes() {
         return changes;
-    }
-
-    /** A receive from a timer that nobody else can see, without making one. */
-    public static void sleep(Engine engine, long deadline) throws InterruptedException {
-        Waiter.throwIfInterrupted();
-        if (hasPassed(engine, deadline)) {
-            return;
-        }
-        Waiter waiter = engine.waiters().join();
-        try {
-            for (waiter.prepare(); !hasPassed(engine, deadline); waiter.prepare()) {
-                waiter.await(engine, deadline);
-            }
-        } finally {
-            engine.waiters().leave(waiter);
-        }
-    }
-
-    private static boolean hasPassed(Engine engine, long deadline) {
-        engine.requireOpen();
-        return engine.now() >= deadline && deadline != Nanos.NEVER;
     }
 }

@@ -1,47 +1,43 @@
 package io.nanowheel.internal.engine;
 
-import io.nanowheel.StallException;
-import io.nanowheel.internal.backend.Backend;
-import io.nanowheel.internal.backend.Backends;
-import io.nanowheel.internal.backend.LeafLock;
-import io.nanowheel.internal.backend.TimerStore;
-import io.nanowheel.internal.engine.Shard.Activity;
-import io.nanowheel.internal.support.Errors;
+import io.nanowheel.internal.dispatch.Driver;
+import io.nanowheel.internal.dispatch.Options;
+import io.nanowheel.internal.dispatch.RealTime;
+import io.nanowheel.internal.dispatch.VirtualTime;
 import io.nanowheel.internal.support.Nanos;
-import java.lang.System.Logger.Level;
+import io.nanowheel.internal.support.VirtualThreads;
+import io.nanowheel.internal.timer.Counts;
+import io.nanowheel.internal.timer.Home;
+import io.nanowheel.internal.timer.Owner;
+import io.nanowheel.internal.timer.WallClock;
+import io.nanowheel.internal.waiting.WaitClock;
+import io.nanowheel.internal.waiting.Waiter;
+import io.nanowheel.internal.waiting.Waiters;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.Executor;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
 
-/** What is behind a {@code Timers}: shards of timers over one store, and a driver or a virtual clock to fire them. */
-public final class Engine {
-    private static final int MAX_SHARDS = 64;
-    private static final int THREAD_HASHES = 256;
+/** What is behind a {@code Timers}. It joins the timers to a driver, in real time or in virtual time. */
+public final class Engine implements WaitClock {
+    private static volatile @Nullable Function<Object, Engine> unwrapper;
 
-    final Settings settings;
-    final PendingLimit limit;
-    final @Nullable VirtualTime virtualTime;
-    final @Nullable Driver driver;
+    public final Owner owner;
 
-    private final TimerStore store;
-    private final Shard[] shards;
-    private final @Nullable Shard[] shardOfThread = new Shard[THREAD_HASHES];
-    private final WallClock wallClock;
+    /** The home of the timers that are in no scope. */
+    public final Home home;
+
+    private final Settings settings;
+    private final Reports reports;
+    private final Driver driver;
     private final Waiters waiters = new Waiters();
-    private final @Nullable Lateness lateness;
-    private final LeafLock listenersLock = new LeafLock();
-    private final Set<Runnable> closeListeners = new HashSet<>();
-    private final AtomicLong stalls = new AtomicLong();
+    private final Set<Runnable> closeListeners = Collections.synchronizedSet(new HashSet<>());
     private final long createdAt = System.nanoTime();
-
-    private int threadsSeen;
-    private volatile @Nullable Engine alarms;
-    private volatile boolean closed;
 
     public static Engine create(Settings settings) {
         Engine engine = new Engine(settings.copy());
@@ -56,252 +52,146 @@ public final class Engine {
 
     private Engine(Settings settings) {
         this.settings = settings;
-        limit = new PendingLimit(settings.maxPending);
-        lateness = settings.recordLateness ? new Lateness() : null;
+        reports = new Reports(settings);
         VirtualTime virtual = settings.virtualTime;
-        virtualTime = virtual;
-        wallClock = new WallClock(this, virtual == null ? settings.wallClock : virtual::instant);
-        if (virtual == null) {
-            shards = new Shard[Math.min(MAX_SHARDS, 4 * Runtime.getRuntime().availableProcessors())];
-            Backend backend =
-                    Backends.get().newBackend(settings.precision, shards.length, settings.spinPpm, !settings.shared);
-            store = backend;
-            driver = new Driver(this, backend);
-        } else {
-            shards = new Shard[1];
-            driver = null;
-            store = virtual.attach(this);
-        }
-        for (int i = 0; i < shards.length; i++) {
-            shards[i] = new Shard(this, store.bucket(i), i);
-        }
+        driver = virtual == null ? new RealTime(settings, reports) : virtual.attach(settings, reports);
+        owner = driver.owner();
+        boolean ordered = virtual != null || settings.mode == Options.Mode.SERIAL;
+        home = new Home(owner, Home.Kind.ENGINE, driver.newRoute(null, false), ordered);
     }
 
     private void prepare() {
         if (settings.capacity > 0) {
-            int count = Math.min(settings.capacityThreads, shards.length);
-            store.reserve(settings.capacity, count);
-            for (int i = 0; i < count; i++) {
-                shards[i].reserve(settings.capacity);
-            }
+            home.reserve(settings.capacity, settings.capacityThreads);
         }
         if (settings.prestart) {
-            start();
+            owner.time.start();
         }
+        if (settings.warmUp && settings.virtualTime == null) {
+            WarmUp.run(this, settings);
+        }
+    }
+
+    /** Lets an adapter in another module reach the engine of a {@code Timers}, whose class gives the way. */
+    public static void unwrapWith(Function<Object, Engine> way) {
+        unwrapper = way;
+    }
+
+    public static Engine behind(Object timers) {
+        return Objects.requireNonNull(unwrapper).apply(timers);
     }
 
     public long now() {
-        return virtualTime == null ? System.nanoTime() : virtualTime.now();
+        return owner.time.now();
     }
 
     public boolean sharesClockWith(Engine other) {
-        return virtualTime == other.virtualTime;
+        return driver.clock() == other.driver.clock();
     }
 
-    /** The calling thread's shard. Threads get shards in the order that they first ask. */
-    public Shard home() {
-        int hash = Waiter.seatOf(Thread.currentThread()) & (THREAD_HASHES - 1);
-        Shard shard = shardOfThread[hash];
-        return shard != null ? shard : assignShard(hash);
-    }
-
-    private Shard assignShard(int hash) {
-        synchronized (shardOfThread) {
-            Shard shard = shardOfThread[hash];
-            if (shard == null) {
-                shard = shards[threadsSeen++ % shards.length];
-                shardOfThread[hash] = shard;
-            }
-            return shard;
-        }
+    /** As {@link Driver#newRoute}, for a new scope. */
+    public Home.@Nullable Route newRoute(@Nullable Executor executor, boolean inTurns) {
+        requireOpen();
+        return driver.newRoute(executor, inTurns);
     }
 
     public WallClock wallClock() {
-        return wallClock;
+        return driver.wallClock();
     }
+
+    // ---- Waiting ----
 
     /** The threads that wait on this engine's clock, all of which are signalled when it closes. */
     public Waiters waiters() {
         return waiters;
     }
 
-    /** A second engine for this one's own timers, which no callback can hold up and no limit counts. */
-    Engine alarms() {
-        Engine known = alarms;
-        return known != null ? known : createAlarms();
+    @Override
+    public void block(Waiter waiter, long deadline) {
+        driver.block(waiter, deadline);
     }
 
-    private synchronized Engine createAlarms() {
-        requireOpen();
-        Engine known = alarms;
-        if (known == null) {
-            known = create(settings.forAlarms());
-            alarms = known;
+    @SuppressWarnings("ThreadPriorityCheck") // on a virtual thread, yielding gives up the carrier
+    public void sleep(long nanos) throws InterruptedException {
+        long deadline = Nanos.after(now(), nanos);
+        // A short sleep may be over before the thread could park, and a loop of them would then starve its siblings.
+        if (nanos > 0 && VirtualThreads.isVirtual(Thread.currentThread())) {
+            Thread.yield();
         }
-        return known;
+        sleepUntil(deadline);
     }
 
-    boolean isRunning() {
-        return driver == null ? !closed : driver.isRunning();
-    }
-
-    void start() {
-        requireOpen();
-        if (driver != null) {
-            driver.start();
+    public void sleepUntil(long deadline) throws InterruptedException {
+        Waiter.throwIfInterrupted();
+        if (hasPassed(deadline)) {
+            return;
+        }
+        Waiter waiter = waiters.join();
+        try {
+            for (waiter.prepare(); !hasPassed(deadline); waiter.prepare()) {
+                waiter.await(this, deadline);
+            }
+        } finally {
+            waiters.leave(waiter);
         }
     }
+
+    private boolean hasPassed(long deadline) {
+        requireOpen();
+        return now() >= deadline && deadline != Nanos.NEVER;
+    }
+
+    // ---- Closing ----
 
     public boolean isClosed() {
-        return closed;
+        return owner.isClosed();
     }
 
     public void requireOpen() {
-        if (closed) {
-            throw Errors.closed();
-        }
+        owner.requireOpen();
     }
 
     /** Runs a listener once, after closing has dropped the timers; at once if that has already happened. */
     public void onClose(Runnable listener) {
-        listenersLock.change(() -> closeListeners.add(listener));
-        if (closed && removeCloseListener(listener)) {
+        closeListeners.add(listener);
+        if (isClosed() && removeCloseListener(listener)) {
             listener.run();
         }
     }
 
-    /** Allocates nothing, since it is called as a callback finishes, when the heap may be full. */
     public boolean removeCloseListener(Runnable listener) {
-        listenersLock.lock();
-        try {
-            return closeListeners.remove(listener);
-        } finally {
-            listenersLock.held = 0;
-        }
+        return closeListeners.remove(listener);
     }
 
     /** Every step is idempotent, so a second caller also returns only when the timers are gone. */
     public void close() {
-        Engine second;
-        synchronized (this) {
-            closed = true;
-            second = alarms;
-        }
-        store.close();
-        if (driver != null) {
-            driver.close();
-        }
-        for (Shard shard : shards) {
-            shard.stopAll();
-        }
+        driver.close();
         waiters.signalAll();
-        if (second != null) {
-            second.close();
-        }
-        for (Runnable listener : listenersLock.read(() -> List.copyOf(closeListeners))) {
+        for (Runnable listener : new ArrayList<>(closeListeners)) {
             if (removeCloseListener(listener)) {
                 listener.run();
             }
         }
     }
 
-    Shard shard(int number) {
-        return shards[number];
-    }
-
-    Shard shardOf(long token) {
-        return shards[Shard.numberOf(token)];
-    }
-
-    Activity survey() {
-        Activity most = Activity.NONE;
-        for (Shard shard : shards) {
-            Activity activity = shard.survey();
-            most = activity.compareTo(most) > 0 ? activity : most;
-        }
-        return most;
-    }
-
-    void shardEmptied() {
-        Objects.requireNonNull(driver).shardEmptied();
-    }
-
-    /** Has the driver submit a job, so that an executor's own thread never has to deal with a refusal. */
-    void submitLater(Executor executor, Job job) {
-        Objects.requireNonNull(driver).outbox.submitLater(executor, job);
-        driver.backend.wake();
-    }
-
-    /** On a virtual clock the failure comes out of {@code advance}, checked or not. */
-    @SuppressWarnings("unchecked")
-    <T extends Throwable> void callbackFailed(Throwable failure) throws T {
-        if (virtualTime != null) {
-            throw (T) failure;
-        }
-        report(failure);
-    }
-
-    /** Tells the exception handler. Never throws. */
-    public void report(Throwable failure) {
-        try {
-            if (settings.exceptionHandler == null) {
-                Backends.log().log(Level.ERROR, "A timer failed", failure);
-            } else {
-                settings.exceptionHandler.accept(failure);
-            }
-        } catch (Throwable second) {
-            try {
-                Backends.log().log(Level.ERROR, "A timer failed", failure);
-                Backends.log().log(Level.ERROR, "The exception handler failed in turn", second);
-            } catch (Throwable third) {
-                // There is nowhere left to say it, and the other timers must go on.
-            }
-        }
-    }
-
-    void reportStall(String message, @Nullable Thread culprit) {
-        stalls.incrementAndGet();
-        StallException stall = new StallException(culprit == null ? message : message + " on " + culprit.getName());
-        if (culprit != null) {
-            stall.setStackTrace(culprit.getStackTrace());
-        }
-        report(stall);
-    }
-
-    void recordLateness(long deadline) {
-        if (lateness != null) {
-            lateness.record(Nanos.since(deadline, now()));
-        }
-    }
+    // ---- Figures ----
 
     public Histogram lateness() {
-        if (lateness == null) {
-            throw new IllegalStateException("lateness is not being recorded: build these timers with recordLateness()");
-        }
-        return lateness.snapshot();
+        return reports.lateness();
     }
 
     public long pending() {
-        long pending = 0;
-        for (Shard shard : shards) {
-            pending += shard.read(() -> shard.pending);
-        }
-        return pending;
+        return owner.total(Counts::pending);
     }
 
-    public Counts counts() {
-        long fired = 0;
-        long stopped = 0;
-        long droppedTicks = 0;
-        for (Shard shard : shards) {
-            fired += shard.read(() -> shard.fired);
-            stopped += shard.read(() -> shard.stopped);
-            droppedTicks = Nanos.after(droppedTicks, shard.read(() -> shard.droppedTicks));
-        }
-        Engine second = alarms;
-        TimerStore.Usage usage = second == null || virtualTime != null
-                ? store.usage()
-                : store.usage().plus(second.store.usage());
-        return new Counts(pending(), fired, stopped, droppedTicks, stalls.get(), usage, System.nanoTime() - createdAt);
+    public Figures figures() {
+        return new Figures(
+                pending(),
+                owner.total(Counts::fired),
+                owner.total(Counts::stopped),
+                owner.droppedTicks(),
+                reports.stalls(),
+                driver.activity(),
+                System.nanoTime() - createdAt);
     }
 }

@@ -1,4 +1,4 @@
-/** Timer objects, the driver thread and dispatch. */
+/** The engine, which joins timers to a driver and reports on them. */
 @NullMarked
 package io.nanowheel.internal.engine;
 

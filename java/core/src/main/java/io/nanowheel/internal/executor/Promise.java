@@ -1,23 +1,28 @@
 package io.nanowheel.internal.executor;
 
-import io.nanowheel.internal.engine.Home;
-import io.nanowheel.internal.engine.OneShot;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
+import io.nanowheel.internal.timer.Home;
+import io.nanowheel.internal.timer.OneShot;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
 /** The result half of a {@link Task}. It is settled once, and has a latch only if someone waits. */
 abstract class Promise<V extends @Nullable Object> extends OneShot implements Future<V> {
     private static final Object NULL = new Object();
     private static final Object CANCELLED = new Object();
-    private static final VarHandle OUTCOME = field(MethodHandles.lookup(), "outcome", Object.class);
-    private static final VarHandle LATCH = field(MethodHandles.lookup(), "latch", CountDownLatch.class);
+
+    @SuppressWarnings("rawtypes")
+    private static final AtomicReferenceFieldUpdater<Promise, @Nullable Object> OUTCOME =
+            AtomicReferenceFieldUpdater.newUpdater(Promise.class, Object.class, "outcome");
+
+    @SuppressWarnings("rawtypes")
+    private static final AtomicReferenceFieldUpdater<Promise, @Nullable CountDownLatch> LATCH =
+            AtomicReferenceFieldUpdater.newUpdater(Promise.class, CountDownLatch.class, "latch");
 
     private record Failure(Throwable cause) {}
 
@@ -27,14 +32,6 @@ abstract class Promise<V extends @Nullable Object> extends OneShot implements Fu
 
     Promise(Home home) {
         super(home);
-    }
-
-    static VarHandle field(MethodHandles.Lookup owner, String name, Class<?> type) {
-        try {
-            return owner.findVarHandle(owner.lookupClass(), name, type);
-        } catch (ReflectiveOperationException e) {
-            throw new LinkageError(name, e);
-        }
     }
 
     /** Called once, by the thread that settled it. */
@@ -49,7 +46,7 @@ abstract class Promise<V extends @Nullable Object> extends OneShot implements Fu
     }
 
     /** Cancels the future and leaves its timer alone. It takes no lock and runs no one else's code. */
-    final boolean drop() {
+    final boolean abandon() {
         return settle(CANCELLED);
     }
 

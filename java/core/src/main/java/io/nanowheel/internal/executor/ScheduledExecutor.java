@@ -1,7 +1,7 @@
 package io.nanowheel.internal.executor;
 
 import io.nanowheel.internal.engine.Engine;
-import io.nanowheel.internal.support.Nanos;
+import java.lang.ref.WeakReference;
 import java.util.List;
 import java.util.concurrent.AbstractExecutorService;
 import java.util.concurrent.Callable;
@@ -18,38 +18,52 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes each submission a {@link Task} that is its own timer. {@link TaskScope} holds them, and the life cycle. */
 public final class ScheduledExecutor extends AbstractExecutorService implements ScheduledExecutorService {
-    private final Engine engine;
     private final TaskScope scope;
+
+    /** The future that the calling thread has just had made, and is about to submit inside another. */
+    @SuppressWarnings("ThreadLocalUsage") // each executor must know its own
+    private final ThreadLocal<@Nullable WeakReference<Future<?>>> justMade = new ThreadLocal<>();
+
+    private static final class Made<T extends @Nullable Object> extends FutureTask<T> {
+        Made(Callable<T> callable) {
+            super(callable);
+        }
+    }
 
     /** With no executor, tasks take turns where the engine runs its callbacks. */
     public ScheduledExecutor(Engine engine, @Nullable Executor executor) {
-        this.engine = engine;
         scope = TaskScope.open(engine, executor);
     }
 
     @Override
     public ScheduledFuture<?> schedule(Runnable command, long delay, TimeUnit unit) {
-        return start(new Task<Object>(scope, command, false, after(delay, unit)));
+        return start(new Task<Object>(scope, command, false), delay, unit);
     }
 
     @Override
     public <V extends @Nullable Object> ScheduledFuture<V> schedule(Callable<V> callable, long delay, TimeUnit unit) {
-        return start(new Task<V>(scope, callable, true, after(delay, unit)));
+        return start(new Task<V>(scope, callable, true), delay, unit);
     }
 
     @Override
     public ScheduledFuture<?> scheduleAtFixedRate(Runnable command, long initialDelay, long period, TimeUnit unit) {
-        return start(new PeriodicTask(scope, command, after(initialDelay, unit), unit.toNanos(period), true));
+        return start(new PeriodicTask(scope, command, unit.toNanos(period), true), initialDelay, unit);
     }
 
     @Override
     public ScheduledFuture<?> scheduleWithFixedDelay(Runnable command, long initialDelay, long delay, TimeUnit unit) {
-        return start(new PeriodicTask(scope, command, after(initialDelay, unit), unit.toNanos(delay), false));
+        return start(new PeriodicTask(scope, command, unit.toNanos(delay), false), initialDelay, unit);
     }
 
     @Override
     public void execute(Runnable command) {
-        var unused = submit(command);
+        WeakReference<Future<?>> made = command instanceof Future ? justMade.get() : null;
+        Future<?> inner = made == null ? null : made.get();
+        if (made != null) {
+            justMade.remove();
+        }
+        // What newTaskFor has made itself, as for invokeAll, wraps nothing.
+        var unused = submit(inner == null || command instanceof Made ? command : new Task.Wrapper(command, inner));
     }
 
     @Override
@@ -70,8 +84,8 @@ public final class ScheduledExecutor extends AbstractExecutorService implements 
     /** {@code invokeAny} and completion services wait on these, and submit only a wrapper. */
     @Override
     protected <T extends @Nullable Object> RunnableFuture<T> newTaskFor(Callable<T> callable) {
-        FutureTask<T> future = new FutureTask<>(callable);
-        scope.cancelOnClose(future);
+        FutureTask<T> future = new Made<>(callable);
+        justMade.set(new WeakReference<>(future));
         return future;
     }
 
@@ -92,26 +106,22 @@ public final class ScheduledExecutor extends AbstractExecutorService implements 
 
     @Override
     public boolean isShutdown() {
-        return scope.isShutdown();
+        return scope.isRefusing();
     }
 
     @Override
     public boolean isTerminated() {
-        return scope.terminated.getCount() == 0;
+        return scope.hasEnded();
     }
 
     @Override
     public boolean awaitTermination(long timeout, TimeUnit unit) throws InterruptedException {
-        return scope.terminated.await(timeout, unit);
+        return scope.awaitEnd(unit.toNanos(timeout));
     }
 
-    private long after(long delay, TimeUnit unit) {
-        return Nanos.after(engine.now(), unit.toNanos(delay));
-    }
-
-    private static <V extends @Nullable Object> Task<V> start(Task<V> task) {
+    private static <V extends @Nullable Object> Task<V> start(Task<V> task, long delay, TimeUnit unit) {
         try {
-            task.arm();
+            task.arm(unit.toNanos(delay));
         } catch (IllegalStateException closed) {
             throw new RejectedExecutionException(closed.getMessage(), closed);
         }

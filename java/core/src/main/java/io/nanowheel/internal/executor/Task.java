@@ -1,8 +1,6 @@
 package io.nanowheel.internal.executor;
 
 import io.nanowheel.internal.support.Nanos;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Delayed;
@@ -16,16 +14,23 @@ import org.jspecify.annotations.Nullable;
  * clears it, so it reaches no other task.
  */
 class Task<V extends @Nullable Object> extends Promise<V> implements RunnableScheduledFuture<V> {
-    static final int NOT_RUNNING = -1;
+    /** The JDK's futures subtract another's delay from their own, which must not overflow. */
+    private static final long LONGEST_DELAY = Long.MAX_VALUE >> 1;
 
-    private static final VarHandle RUNNER = field(MethodHandles.lookup(), "runner", Thread.class);
+    /** A command that wraps a future of ours, as those of {@code invokeAny} and completion services do. */
+    record Wrapper(Runnable outer, Future<?> inner) implements Runnable {
+        @Override
+        public void run() {
+            outer.run();
+        }
+    }
 
-    final TaskScope scope;
+    // Its neighbours among the running tasks. Guarded by the scope's {@code interrupts}.
+    @Nullable
+    Task<?> older;
 
-    /** Its index among the scope's running tasks. Guarded by the shard's lock. */
-    int place = NOT_RUNNING;
-
-    private final long deadline;
+    @Nullable
+    Task<?> newer;
 
     /** A command can be both a {@link Runnable} and a {@link Callable}. */
     private final boolean callable;
@@ -33,36 +38,38 @@ class Task<V extends @Nullable Object> extends Promise<V> implements RunnableSch
     /** Null once the future is settled. */
     private @Nullable Object command;
 
-    /** Set by compare-and-set. Cleared, and interrupted, only under the scope's {@code interrupts}. */
+    /** Changed, and interrupted, only under the scope's {@code interrupts}. */
     private volatile @Nullable Thread runner;
 
     /** Guarded by the scope's {@code interrupts}. */
     private boolean interrupted;
 
-    Task(TaskScope scope, Object command, boolean callable, long deadline) {
+    Task(TaskScope scope, Object command, boolean callable) {
         super(scope);
-        this.scope = scope;
         this.command = Objects.requireNonNull(command, "task");
         this.callable = callable;
-        this.deadline = deadline;
     }
 
-    void arm() {
-        armAt(deadline);
+    final TaskScope scope() {
+        return (TaskScope) home;
+    }
+
+    void arm(long delay) {
+        start(delay);
     }
 
     void disarm() {
         stop();
     }
 
-    /** When it is next due, or while it runs, when it was. */
-    long deadline() {
-        return deadline;
+    long armingOrder() {
+        return order();
     }
 
-    /** The command, if it is itself a future that someone may be waiting on. */
-    final @Nullable Future<?> wrapped() {
-        return command instanceof Future<?> future ? future : null;
+    @Override
+    public final Object callback() {
+        Object work = command;
+        return work != null ? work : this;
     }
 
     @Override
@@ -70,18 +77,51 @@ class Task<V extends @Nullable Object> extends Promise<V> implements RunnableSch
         command = null;
     }
 
+    /** Nothing will run it, so it is cancelled, and with it any future that only running it would have completed. */
+    @Override
+    protected final void dropped() {
+        Object work = command;
+        if (!abandon()) {
+            return;
+        }
+        if (work instanceof Wrapper wrapper) {
+            cancelDependent(wrapper.inner);
+            cancelDependent(wrapper.outer);
+        } else {
+            cancelDependent(work);
+        }
+    }
+
+    private void cancelDependent(@Nullable Object work) {
+        try {
+            if (work instanceof Future<?> future) {
+                future.cancel(false);
+            }
+        } catch (RuntimeException | Error listenerFailed) {
+            home.owner.observer.failed(listenerFailed);
+        }
+    }
+
     /** As in the JDK, running a task that {@code shutdownNow} returned cancels it. */
     @Override
     public final void run() {
-        if (!RUNNER.compareAndSet(this, null, Thread.currentThread())) {
-            return;
+        TaskScope scope = scope();
+        Thread thread = Thread.currentThread();
+        synchronized (scope.interrupts) {
+            if (runner != null) {
+                return;
+            }
+            runner = thread;
+            scope.addRunning(this);
         }
+        ClassLoader ownLoader = thread.getContextClassLoader();
         // Whoever cancels or halts after these reads will see the runner.
         try {
             Object work = command;
             if (scope.isHalted()) {
-                drop();
+                dropped();
             } else if (work != null && !isDone()) {
+                useLoader(thread, scope.contextLoader);
                 perform(work);
             }
         } catch (Throwable failure) {
@@ -89,10 +129,22 @@ class Task<V extends @Nullable Object> extends Promise<V> implements RunnableSch
         } finally {
             synchronized (scope.interrupts) {
                 runner = null;
+                scope.removeRunning(this);
                 if (interrupted) {
                     Thread.interrupted();
                 }
             }
+            useLoader(thread, ownLoader);
+        }
+    }
+
+    private static void useLoader(Thread thread, @Nullable ClassLoader loader) {
+        try {
+            if (thread.getContextClassLoader() != loader) {
+                thread.setContextClassLoader(loader);
+            }
+        } catch (SecurityException innocuous) {
+            // Some of the JDK's own threads keep their loader, and the task must run all the same.
         }
     }
 
@@ -109,7 +161,7 @@ class Task<V extends @Nullable Object> extends Promise<V> implements RunnableSch
 
     @Override
     public final boolean cancel(boolean mayInterruptIfRunning) {
-        if (!drop()) {
+        if (!abandon()) {
             return false;
         }
         disarm();
@@ -120,7 +172,7 @@ class Task<V extends @Nullable Object> extends Promise<V> implements RunnableSch
     }
 
     final void interrupt() {
-        synchronized (scope.interrupts) {
+        synchronized (scope().interrupts) {
             Thread thread = runner;
             if (thread != null) {
                 interrupted = true;
@@ -136,15 +188,17 @@ class Task<V extends @Nullable Object> extends Promise<V> implements RunnableSch
 
     @Override
     public final long getDelay(TimeUnit unit) {
-        long due = deadline();
-        long now = scope.engine.now();
-        return unit.convert(due >= now ? Nanos.until(now, due) : -Nanos.until(due, now), TimeUnit.NANOSECONDS);
+        long due = lastDeadline();
+        long now = home.now();
+        long nanos = due >= now ? Math.min(Nanos.until(now, due), LONGEST_DELAY) : -Nanos.until(due, now);
+        return unit.convert(nanos, TimeUnit.NANOSECONDS);
     }
 
     @Override
     public final int compareTo(Delayed other) {
-        if (other instanceof Task<?> task && scope.engine.sharesClockWith(task.scope.engine)) {
-            return Long.compare(deadline(), task.deadline());
+        if (other instanceof Task<?> task && scope().engine.sharesClockWith(task.scope().engine)) {
+            int byDeadline = Long.compare(lastDeadline(), task.lastDeadline());
+            return byDeadline != 0 ? byDeadline : Long.compare(armingOrder(), task.armingOrder());
         }
         return Long.compare(getDelay(TimeUnit.NANOSECONDS), other.getDelay(TimeUnit.NANOSECONDS));
     }

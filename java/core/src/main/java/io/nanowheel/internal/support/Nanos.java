@@ -22,6 +22,11 @@ public final class Nanos {
         return deadline < now || delay == NEVER ? NEVER : deadline;
     }
 
+    /** As {@link #after}, for an offset that may be negative. */
+    public static long plus(long time, long offset) {
+        return offset >= 0 ? after(time, offset) : Math.max(time, Long.MIN_VALUE - offset) + offset;
+    }
+
     /** The time left until a deadline: never negative, and {@link #NEVER} for never. */
     public static long until(long now, long deadline) {
         if (deadline == NEVER) {

@@ -1,0 +1,124 @@
+package io.nanowheel.internal.dispatch;
+
+import io.nanowheel.internal.backend.Pacer;
+import io.nanowheel.internal.support.Nanos;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The sleep of the thread that keeps time, the <i>keeper</i>. It sets the alarm and then looks at the index once more, and
+ * a thread that arms a timer tells the index and then reads the alarm. So one of them sees the other, and no timer is slept
+ * through.
+ */
+final class Alarm {
+    private static final long AWAKE = Long.MIN_VALUE;
+
+    /** Under {@code SPIN}, the keeper looks this often for work ahead, and whether any timer is left to spin for. */
+    private static final long IDLE_SPIN_NANOS = 1_000_000;
+
+    private final Pacer pacer;
+    private final AtomicLong wakeAt = new AtomicLong(AWAKE);
+    private volatile @Nullable Thread keeper;
+
+    // Only the keeper writes these.
+    private volatile long wakeups;
+    private volatile long idleSpinNanos;
+    private volatile long lastWakeUp;
+    private int ticket;
+
+    Alarm(Pacer pacer) {
+        this.pacer = pacer;
+    }
+
+    /** Wakes the keeper, if there is one and it would sleep past this time. */
+    void ringBy(long time) {
+        if (time < wakeAt.get() && wakeAt.getAndSet(AWAKE) != AWAKE) {
+            Thread sleeping = keeper;
+            if (sleeping != null) {
+                pacer.wake(Pacer.KEEPER, sleeping);
+                if (ExitHook.isExiting()) {
+                    LockSupport.unpark(sleeping);
+                }
+            }
+        }
+    }
+
+    void ring() {
+        ringBy(Long.MIN_VALUE);
+    }
+
+    /** The keeper, if there is one. A thread becomes it under the index's monitor, but may give it up without. */
+    @Nullable
+    Thread keeper() {
+        return keeper;
+    }
+
+    /** Makes the calling thread the keeper. */
+    void set(long time) {
+        ticket = pacer.ticket(Pacer.KEEPER);
+        keeper = Thread.currentThread();
+        wakeAt.set(time);
+    }
+
+    /** For the keeper: stops being it. */
+    void leave() {
+        wakeAt.set(AWAKE);
+        keeper = null;
+    }
+
+    boolean isSetFor(long time) {
+        return wakeAt.get() == time;
+    }
+
+    /** Sleeps once. Returns false instead if the time is so near that the keeper should spin. */
+    boolean sleep(long time) {
+        long nanos = Nanos.until(System.nanoTime(), time);
+        if (nanos == 0) {
+            return true;
+        } else if (ExitHook.isExiting()) {
+            LockSupport.parkNanos(this, nanos);
+        } else if (!pacer.sleep(Pacer.KEEPER, ticket, nanos)) {
+            return false;
+        }
+        wakeups = wakeups + 1;
+        lastWakeUp = System.nanoTime();
+        return true;
+    }
+
+    /** In place of {@link #sleep} under {@code SPIN}: spins for a while, until the time is near. Returns false if it is. */
+    boolean spinIdly(long time) {
+        long start = System.nanoTime();
+        long nanos = Nanos.until(start, time);
+        if (nanos <= IDLE_SPIN_NANOS) {
+            idleSpinNanos = idleSpinNanos + nanos;
+            return false;
+        }
+        spin(time, start + Math.min(nanos - IDLE_SPIN_NANOS, IDLE_SPIN_NANOS));
+        lastWakeUp = System.nanoTime();
+        idleSpinNanos = idleSpinNanos + lastWakeUp - start;
+        return true;
+    }
+
+    /** Spins until a time, unless the alarm, which is set for {@code setFor}, is rung first. Returns whether it got there. */
+    boolean spin(long setFor, long until) {
+        while (wakeAt.get() == setFor) {
+            if (System.nanoTime() >= until) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    long wakeups() {
+        return wakeups;
+    }
+
+    long idleSpinNanos() {
+        return idleSpinNanos;
+    }
+
+    long lastWakeUp() {
+        return lastWakeUp;
+    }
+}

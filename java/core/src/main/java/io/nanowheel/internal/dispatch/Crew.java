@@ -1,0 +1,118 @@
+package io.nanowheel.internal.dispatch;
+
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.locks.LockSupport;
+
+/** An engine's threads, from when they start until they retire: the runners, of which the first is the driver, and a watcher. */
+final class Crew {
+    final List<Runner> runners = new CopyOnWriteArrayList<>();
+    final Watcher watcher;
+
+    // Guarded by the index's monitor: when there last was a keeper, and when the present one means to wake.
+    long keptAt = System.nanoTime();
+    long keeperWakesAt;
+
+    private final RealTime driver;
+    private final Threads threads;
+    private final Runner first;
+    private volatile boolean ended;
+
+    Crew(RealTime driver) {
+        this.driver = driver;
+        threads = new Threads(driver.options, driver.backend);
+        watcher = new Watcher(this, driver);
+        first = new Runner(this, driver);
+    }
+
+    void start() {
+        try {
+            ExitHook.add(driver.alarm);
+            watcher.thread = threads.start("watchdog", id -> watcher.run());
+            runners.add(first);
+            threads.startDriver(id -> run(first, id));
+        } catch (RuntimeException | Error e) {
+            end();
+            throw e;
+        }
+    }
+
+    private static void run(Runner runner, int kernelId) {
+        runner.kernelId = kernelId;
+        runner.run();
+    }
+
+    /** Starts one more runner. Only the watcher calls this, holding no lock. */
+    void hire() {
+        Runner runner = new Runner(this, driver);
+        runners.add(runner);
+        try {
+            threads.start("worker", id -> run(runner, id));
+        } catch (RuntimeException | Error e) {
+            remove(runner);
+            throw e;
+        }
+    }
+
+    void remove(Runner runner) {
+        runners.remove(runner);
+    }
+
+    boolean hasEnded() {
+        return ended;
+    }
+
+    boolean isDriver(Runner runner) {
+        return runner == first;
+    }
+
+    /** Under the index's monitor: wakes a spare, if there is one. The oldest goes first, so that the others can retire. */
+    boolean summon() {
+        for (Runner runner : runners) {
+            if (runner.spare) {
+                summon(runner);
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static void summon(Runner runner) {
+        runner.spare = false;
+        LockSupport.unpark(runner.turn.thread);
+    }
+
+    /** Under the index's monitor: has the driver keep time in place of another runner, if the driver is free. */
+    boolean handToDriver(Runner other) {
+        boolean free = other != first && first.spare;
+        if (free) {
+            summon(first);
+        }
+        return free;
+    }
+
+    /** Ends the threads, unless one is busy: under {@code serial()}, a new crew's callback could then overlap it. */
+    boolean endIfResting() {
+        synchronized (driver.index) {
+            for (Runner runner : runners) {
+                if (!runner.spare && (runner.turn.thread == null || runner.turn.thread != driver.alarm.keeper())) {
+                    return false;
+                }
+            }
+            end();
+            return true;
+        }
+    }
+
+    void end() {
+        synchronized (driver.index) {
+            ended = true;
+            driver.alarm.ring();
+            for (Runner runner : runners) {
+                LockSupport.unpark(runner.turn.thread);
+            }
+        }
+        watcher.wake();
+        ExitHook.remove(driver.alarm);
+    }
+}

@@ -1,0 +1,193 @@
+package io.nanowheel.internal.dispatch;
+
+import io.nanowheel.Precision;
+import io.nanowheel.internal.support.Nanos;
+import io.nanowheel.internal.timer.Entry;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BiConsumer;
+
+/**
+ * One of an engine's threads. All of them run the same loop:
+ *
+ * <ol>
+ *   <li>Take work from the run queue, and do it with no lock held.
+ *   <li>With nothing to take, become the keeper: work ahead, then sleep until the next deadline.
+ *   <li>If there is a keeper already, park as a spare until the watcher needs another thread, or end after a while.
+ * </ol>
+ *
+ * <p>The keeper takes its timer just before the deadline and spins the rest, which leaves only the claim for afterwards.
+ */
+final class Runner implements Runnable {
+    private static final long LINGER_NANOS = 2_000_000_000L;
+    private static final long FAILURE_PAUSE_NANOS = 1_000_000;
+
+    private enum Next {
+        WORK,
+        AGAIN,
+        KEEP_TIME,
+        SPARE,
+        END
+    }
+
+    final Turn turn = new Turn();
+    final ThreadRule.Sample sample = new ThreadRule.Sample();
+    private final Crew crew;
+    private final RealTime driver;
+    private final RunQueue queue;
+    private final Alarm alarm;
+
+    volatile int kernelId;
+
+    /** Changed under the index's monitor. */
+    volatile boolean spare;
+
+    private long spareUntil;
+    private long wakeAt;
+
+    /** The event in the turn is not due yet, and goes back unless the spin for it ends undisturbed. */
+    private boolean early;
+
+    Runner(Crew crew, RealTime driver) {
+        this.crew = crew;
+        this.driver = driver;
+        queue = driver.queue;
+        alarm = driver.alarm;
+    }
+
+    /** After an {@link OutOfMemoryError} of our own, giving up would lose a timer: pause, and try again. */
+    static void awaitMemory() {
+        LockSupport.parkNanos(FAILURE_PAUSE_NANOS);
+    }
+
+    /** Each step changes nothing until it can no longer fail, so after any error the loop takes up where it was. */
+    @Override
+    public void run() {
+        Firing.enter();
+        synchronized (driver.index) {
+            queue.enlist(turn);
+        }
+        while (true) {
+            try {
+                if (!step()) {
+                    return;
+                }
+            } catch (OutOfMemoryError e) {
+                awaitMemory();
+            } catch (Throwable failure) {
+                driver.owner.observer.failed(failure);
+                awaitMemory();
+            }
+        }
+    }
+
+    private boolean step() {
+        Next next;
+        synchronized (driver.index) {
+            next = choose();
+        }
+        if (next == Next.WORK) {
+            work();
+        } else if (next == Next.KEEP_TIME) {
+            keepTime();
+        } else if (next == Next.SPARE) {
+            Thread.interrupted();
+            LockSupport.parkNanos(this, Nanos.until(System.nanoTime(), spareUntil));
+        }
+        return next != Next.END;
+    }
+
+    private Next choose() {
+        if (alarm.keeper() == Thread.currentThread()) {
+            alarm.leave();
+            crew.keptAt = queue.now = System.nanoTime();
+        }
+        if (crew.hasEnded() || (spare && System.nanoTime() >= spareUntil)) {
+            crew.remove(this);
+            queue.discharge(turn);
+            return Next.END;
+        }
+        if (spare) {
+            return Next.SPARE;
+        }
+        if (early) {
+            queue.putBack(turn);
+            early = false;
+        }
+        if (turn.entry != null || turn.toOffer != null || queue.take(turn)) {
+            crew.watcher.lookSoonAfter(queue.now);
+            return Next.WORK;
+        }
+        if (queue.hasMore()) {
+            return Next.AGAIN;
+        }
+        if (alarm.keeper() != null || crew.handToDriver(this)) {
+            return becomeSpare();
+        }
+        return queue.tryWorkAhead() ? Next.AGAIN : becomeKeeper();
+    }
+
+    /** The driver may be pinned or have a priority, so it stays for good and asks for the keeper's job back. */
+    private Next becomeSpare() {
+        spare = true;
+        spareUntil = Nanos.NEVER;
+        if (crew.isDriver(this)) {
+            alarm.ring();
+        } else {
+            spareUntil = queue.now + LINGER_NANOS;
+        }
+        return Next.SPARE;
+    }
+
+    private Next becomeKeeper() {
+        wakeAt = queue.nextWork();
+        alarm.set(wakeAt);
+        crew.keeperWakesAt = wakeAt;
+        crew.watcher.lookSoonAfter(wakeAt);
+        return driver.index.earliest() < wakeAt ? Next.AGAIN : Next.KEEP_TIME;
+    }
+
+    private void work() {
+        Entry entry = turn.entry;
+        ExecutorLane whole = turn.toOffer;
+        Thread.interrupted();
+        if (entry != null && !(turn.lane instanceof ExecutorLane)) {
+            turn.fire(entry, driver.owner.failures);
+            return;
+        }
+        turn.countCall();
+        try {
+            if (whole != null) {
+                whole.offer();
+                turn.toOffer = null;
+            } else if (entry != null && turn.lane instanceof ExecutorLane lane) {
+                lane.offer(turn, entry);
+            }
+        } finally {
+            turn.countCall();
+        }
+    }
+
+    private void keepTime() {
+        long time = wakeAt;
+        Thread.interrupted();
+        boolean spinning =
+                driver.options.precision == Precision.SPIN && !ExitHook.isExiting() && !driver.owner.isEmpty();
+        if (spinning ? alarm.spinIdly(time) : alarm.sleep(time)) {
+            return;
+        }
+        synchronized (driver.index) {
+            if (alarm.isSetFor(time)) {
+                queue.takeEarly(turn, time);
+                early = turn.entry != null;
+                crew.keptAt = time;
+            }
+        }
+        Entry entry = turn.entry;
+        BiConsumer<Entry, Throwable> failures = driver.owner.failures;
+        if (alarm.spin(time, time) && entry != null) {
+            early = false;
+            alarm.leave();
+            turn.fire(entry, failures);
+        }
+    }
+}

@@ -1,0 +1,47 @@
+package io.nanowheel.internal.timer;
+
+import io.nanowheel.Timer;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+
+/** A timer that runs a task. */
+public class FuncTimer extends Entry implements Timer {
+    private final Runnable task;
+
+    public FuncTimer(Home home, Runnable task) {
+        super(home);
+        this.task = Objects.requireNonNull(task, "task");
+    }
+
+    public static FuncTimer after(Home home, long delay, Runnable task) {
+        FuncTimer timer = new FuncTimer(home, task);
+        timer.armAfter(delay, true);
+        return timer;
+    }
+
+    public static FuncTimer at(Home home, long deadline, Runnable task) {
+        FuncTimer timer = new FuncTimer(home, task);
+        timer.armAt(deadline, 0, true);
+        return timer;
+    }
+
+    @Override
+    public final boolean reset(long delay, TimeUnit unit) {
+        return armAfter(unit.toNanos(delay), false);
+    }
+
+    @Override
+    public final boolean resetAt(long deadline) {
+        return armAt(deadline, 0, false);
+    }
+
+    @Override
+    public final Runnable callback() {
+        return task;
+    }
+
+    @Override
+    final void call() {
+        task.run();
+    }
+}

@@ -1,0 +1,232 @@
+package io.nanowheel.internal.timer;
+
+import io.nanowheel.internal.backend.Store;
+import io.nanowheel.internal.support.Nanos;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Puts the timers of one clock in order. It takes them from their pages when they are nearly due, files them in the store,
+ * and takes them from there into a short queue shortly before they are due. What has been stopped or reset on the way is
+ * dropped when it is met.
+ *
+ * <p>Arming threads never come here. The caller of every public method holds this object's monitor.
+ */
+public final class Index {
+    /** While awake it looks this far ahead, so stopped timers cost at most one wake-up in this long. */
+    private static final long HORIZON_NANOS = 5_000_000;
+
+    /** Filing a full page takes a fraction of this, so starting this much early for each leaves time for all. */
+    private static final long PAGE_NANOS = 8_000;
+
+    /** The short queue is filled ahead of need only while it holds less than this. */
+    private static final int AHEAD = 2 * Store.BATCH;
+
+    private final Pages pages;
+    private final Store store;
+    private final DueQueue near = new DueQueue();
+    private final long[] batch = new long[Store.BATCH * Store.EVENT_LONGS];
+
+    // Nothing in the store comes before this time and order.
+    private long storeTime = Nanos.NEVER;
+    private long storeOrder;
+
+    private boolean closed;
+
+    public Index(Pages pages) {
+        this.pages = pages;
+        store = pages.store;
+    }
+
+    /** The short queue. Its first event is the earliest of all for as long as {@link #first} says so. */
+    public DueQueue near() {
+        return near;
+    }
+
+    /** The earliest timer, if it is due by a limit. This does whatever work it takes to be sure. */
+    public @Nullable Entry first(long now, long limit) {
+        // Threads that keep arming for the past could keep this going for ever, and they are promised no order.
+        int looksLeft = pages.end() + 1;
+        while (!closed) {
+            long bound = Math.min(Math.min(limit, near.firstTime()), Nanos.NEVER - 1);
+            if (pages.tree.earliest() <= bound && looksLeft-- > 0) {
+                lookAtPage(now, Math.max(limit, now));
+            } else if (storeTime <= bound && !near.startsBy(storeTime, storeOrder)) {
+                takeFromStore(Math.max(limit, Nanos.after(now, HORIZON_NANOS)));
+            } else if (near.firstTime() > bound) {
+                break;
+            } else {
+                Entry entry = pages.find(near.firstAddress(), near.firstOrder());
+                if (entry != null) {
+                    return entry;
+                }
+                near.removeFirst();
+            }
+        }
+        return null;
+    }
+
+    /** Does one short step of the work that {@link #first} would soon have to. Returns false if there is none. */
+    public boolean workAhead(long now) {
+        long horizon = Math.min(Nanos.after(now, HORIZON_NANOS), Nanos.NEVER - 1);
+        if (closed) {
+            return false;
+        } else if (near.dropStale(pages)) {
+            return true;
+        } else if (storeTime <= horizon && near.size() < AHEAD) {
+            takeFromStore(horizon);
+        } else if (store.sortTime() <= horizon) {
+            store.sort(horizon);
+        } else if (pageTime() <= horizon) {
+            lookAtPage(now, Nanos.after(horizon, lead()));
+        } else {
+            return false;
+        }
+        return true;
+    }
+
+    /** No timer is due before this. */
+    public long earliest() {
+        return Math.min(Math.min(near.firstTime(), storeTime), pages.tree.earliest());
+    }
+
+    /** When there is next a timer to fire or work to do ahead of one. */
+    public long nextWork() {
+        return Math.min(Math.min(near.firstTime(), storeTime), Math.min(store.sortTime(), pageTime()));
+    }
+
+    public synchronized void close() {
+        closed = true;
+        near.clear();
+    }
+
+    private long lead() {
+        return pages.planUnfiled() * PAGE_NANOS;
+    }
+
+    private long pageTime() {
+        long earliest = pages.tree.earliest();
+        long lead = lead();
+        return earliest == Nanos.NEVER ? earliest : Nanos.plus(earliest, -lead);
+    }
+
+    /** Files the page with the earliest time, unless all of its timers turn out to be due after a limit. */
+    private void lookAtPage(long now, long limit) {
+        near.makeRoom(Page.CELLS);
+        int number = pages.tree.earliestPage();
+        EarliestTree leaf = pages.tree.leafFor(number);
+        leaf.forget(number);
+        Page page = pages.get(number);
+        if (page != null) {
+            long earliest = earliestIn(page, limit);
+            if (earliest > limit && earliest != Nanos.NEVER) {
+                leaf.lower(number, earliest);
+            } else {
+                file(page, now);
+            }
+        }
+        leaf.raise(number);
+    }
+
+    /** Stops at the first timer that is due by the limit. */
+    private static long earliestIn(Page page, long limit) {
+        long earliest = Nanos.NEVER;
+        for (long marks = page.unfiled(); marks != 0 && earliest > limit; marks &= marks - 1) {
+            Entry entry = page.get(Long.numberOfTrailingZeros(marks));
+            if (entry != null && isArmed(entry)) {
+                earliest = Math.min(earliest, entry.engineTime(entry.deadline));
+            }
+        }
+        return earliest;
+    }
+
+    /** A timer that is being changed is marked MISSED, so that the changing thread notes it in its page again. */
+    private static boolean isArmed(Entry entry) {
+        while (true) {
+            long word = entry.word;
+            if (Entry.state(word) != Entry.CHANGING) {
+                return Entry.state(word) == Entry.ARMED;
+            }
+            if (entry.swap(word, Entry.withState(word, Entry.MISSED))) {
+                return false;
+            }
+        }
+    }
+
+    private void file(Page page, long now) {
+        int count = 0;
+        for (long marks = page.takeUnfiled(0); marks != 0; marks &= marks - 1) {
+            int cell = Long.numberOfTrailingZeros(marks);
+            Entry entry = page.get(cell);
+            long word = entry == null ? 0 : makeFiled(entry, page, cell);
+            if (entry == null || word == 0) {
+                continue;
+            }
+            // Read after the swap, so that a thread which changes the scope's clock has either done so or will find it
+            // FILED.
+            long overrun = entry.epoch == 0 ? 0 : entry.home.owner.overrun(entry.epoch, true);
+            long time = entry.engineTime(Nanos.after(entry.deadline, overrun));
+            long order = Entry.order(word);
+            long address = (long) page.number << Page.SHIFT | cell;
+            if (time <= now && time != Nanos.NEVER && near.size() < AHEAD) {
+                near.add(time, order, address);
+            } else if (time != Nanos.NEVER) {
+                batch[count * Store.EVENT_LONGS + Store.TIME] = time;
+                batch[count * Store.EVENT_LONGS + Store.ORDER] = order;
+                batch[count++ * Store.EVENT_LONGS + Store.ADDRESS] = address;
+                if (DueQueue.precedes(time, order, storeTime, storeOrder)) {
+                    storeTime = time;
+                    storeOrder = order;
+                }
+            }
+        }
+        if (count > 0) {
+            store.file(batch, count);
+        }
+    }
+
+    /** Returns the word that was ARMED, or zero. A timer that has just been stopped and armed again may be in two cells. */
+    private static long makeFiled(Entry entry, Page page, int cell) {
+        while (isArmed(entry)) {
+            long word = entry.word;
+            if (Entry.state(word) == Entry.ARMED) {
+                if (entry.page != page || Entry.cell(word) != cell) {
+                    break;
+                }
+                if (entry.swap(word, Entry.withState(word, Entry.FILED))) {
+                    return word;
+                }
+            }
+        }
+        return 0;
+    }
+
+    /** Looking up a whole batch in one loop overlaps its cache misses, and leaves the timers in the cache for firing. */
+    private void takeFromStore(long limit) {
+        near.makeRoom(Store.BATCH);
+        int end = store.take(limit, batch) * Store.EVENT_LONGS;
+        int live = 0;
+        for (int at = 0; at < end; at += Store.EVENT_LONGS) {
+            long order = batch[at + Store.ORDER];
+            if (pages.find(batch[at + Store.ADDRESS], order) != null) {
+                System.arraycopy(batch, at, batch, live, Store.EVENT_LONGS);
+                live += Store.EVENT_LONGS;
+            }
+        }
+        for (int at = 0; at < live; at += Store.EVENT_LONGS) {
+            near.add(batch[at + Store.TIME], batch[at + Store.ORDER], batch[at + Store.ADDRESS]);
+        }
+        int last = end - Store.EVENT_LONGS;
+        storeTime = store.earliest();
+        storeOrder = end > 0 && batch[last + Store.TIME] == storeTime ? batch[last + Store.ORDER] : -1;
+    }
+
+    /** Drops what is filed for a page that has been sealed. */
+    synchronized void forget(Page page) {
+        page.takeUnfiled(-1L); // so that a late note does not count it again
+        if (!closed) {
+            page.leaf.forget(page.number);
+            page.leaf.raise(page.number);
+            store.clearPage(page.number);
+        }
+    }
+}

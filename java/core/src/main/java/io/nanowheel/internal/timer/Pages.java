@@ -1,0 +1,126 @@
+package io.nanowheel.internal.timer;
+
+import io.nanowheel.TimerLimitException;
+import io.nanowheel.internal.backend.Store;
+import io.nanowheel.internal.support.Errors;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Every page on one clock, by number. Adding a page also reserves its timers' room in the store, so that filing them later
+ * cannot fail. The monitor guards adding and removing; finding a page needs no lock.
+ */
+public final class Pages {
+    /** The index plans afresh each time this many more pages are waiting for it. */
+    private static final int REPLAN = 256;
+
+    final Store store;
+    final EarliestTree tree = new EarliestTree();
+    private final AtomicInteger unfiled = new AtomicInteger();
+    private final BitSet taken = new BitSet();
+    private volatile @Nullable Page[] all = new Page[4];
+    private volatile int end;
+    private volatile int count;
+    private volatile int replanAt = REPLAN;
+    private int lowestFree;
+    private boolean closed;
+
+    public Pages(Store store) {
+        this.store = store;
+    }
+
+    /** Refuses at once a capacity that the store cannot have. */
+    synchronized void reserve(long cells) {
+        store.reserve(cells);
+    }
+
+    synchronized Page add(Table table, int size) {
+        if (closed) {
+            throw Errors.closed();
+        }
+        int number = taken.nextClearBit(lowestFree);
+        if (number == EarliestTree.MAX_PAGES) {
+            throw new TimerLimitException("the limit of " + number + " pages of timers in one engine is reached");
+        }
+        if (number == all.length) {
+            all = Arrays.copyOf(all, 2 * number);
+        }
+        Page page = new Page(table, number, size, tree.leafFor(number));
+        taken.set(number);
+        try {
+            store.addPage(number, size);
+        } catch (RuntimeException | Error refused) {
+            taken.clear(number);
+            throw refused;
+        }
+        all[number] = page;
+        lowestFree = number + 1;
+        end = Math.max(end, number + 1);
+        count = count + 1;
+        return page;
+    }
+
+    synchronized void remove(Page page) {
+        if (!closed) {
+            store.removePage(page.number);
+        }
+        all[page.number] = null;
+        taken.clear(page.number);
+        lowestFree = Math.min(lowestFree, page.number);
+        count = count - 1;
+    }
+
+    @Nullable
+    Page get(int number) {
+        return all[number];
+    }
+
+    /** One more than the highest number ever used. */
+    int end() {
+        return end;
+    }
+
+    public int count() {
+        return count;
+    }
+
+    /** The timer at an address, if it is still FILED for the arming of this order. */
+    public @Nullable Entry find(long address, long order) {
+        Page page = get((int) (address >>> Page.SHIFT));
+        int cell = (int) address & (Page.CELLS - 1);
+        Entry entry = page == null ? null : page.get(cell);
+        return entry != null && Entry.isFiled(entry.word, order) ? entry : null;
+    }
+
+    /** Counts a page that has gained its first unfiled timer. Returns true if the index should plan afresh. */
+    boolean countUnfiled() {
+        return unfiled.incrementAndGet() == replanAt;
+    }
+
+    void countFiled() {
+        unfiled.decrementAndGet();
+    }
+
+    /** For the index, as it plans: how many pages it has still to file. */
+    int planUnfiled() {
+        int waiting = Math.max(0, unfiled.get());
+        if (replanAt <= waiting || replanAt > waiting + 2 * REPLAN) {
+            replanAt = waiting + REPLAN;
+        }
+        return waiting;
+    }
+
+    public synchronized long nativeBytes() {
+        return closed ? 0 : store.nativeBytes();
+    }
+
+    /** The index must have been closed first. */
+    public synchronized void close() {
+        if (!closed) {
+            closed = true;
+            store.close();
+        }
+    }
+}

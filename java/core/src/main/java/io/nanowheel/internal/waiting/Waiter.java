@@ -1,0 +1,178 @@
+package io.nanowheel.internal.waiting;
+
+import io.nanowheel.Timer;
+import io.nanowheel.internal.backend.Pacer;
+import io.nanowheel.internal.support.Nanos;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One thread's wait for a signal or a deadline. The thread calls {@link #prepare}, checks its condition, then calls
+ * {@link #await}; a signal at any time after preparing ends the wait. Waits may also end for no reason.
+ */
+public final class Waiter {
+    /** The part of a wait that is left to a pacer. An interrupt may be noticed only after it. */
+    private static final long PACED_NANOS = 1_500_000;
+
+    /** Parking ends this much before the deadline, since it overshoots. */
+    private static final long PARK_MARGIN_NANOS = 500_000;
+
+    private static final int READY = 0;
+    private static final int PARKED = 1;
+    private static final int PACED = 2;
+    private static final int COUNTED = 3;
+    private static final int SIGNALLED = 4;
+
+    /** For the list that lent it. */
+    final Waiters.Link ownLink = new Waiters.Link(this);
+
+    /** For one more list. */
+    public final Waiters.Link spareLink = new Waiters.Link(this);
+
+    private final AtomicInteger state = new AtomicInteger(SIGNALLED);
+
+    // These are written before the state that makes a signal read them. A late signal may wake the next wait,
+    // harmlessly.
+    private @Nullable Thread thread;
+    private @Nullable Pacer pacer;
+    private @Nullable Census census;
+
+    private @Nullable Timer alarm;
+
+    /** A number for a thread, which is never negative and which other threads may share. */
+    @SuppressWarnings("deprecation") // its replacement is newer than Java 17
+    public static int seatOf(Thread thread) {
+        return (int) thread.getId() & Integer.MAX_VALUE;
+    }
+
+    public void prepare() {
+        state.set(READY);
+    }
+
+    /** Lets go of the thread, once the wait is over. */
+    public void release() {
+        thread = null;
+    }
+
+    public void signal() {
+        while (true) {
+            int was = state.get();
+            if (was == SIGNALLED || (was == COUNTED ? uncount() : state.compareAndSet(was, SIGNALLED))) {
+                wake(was);
+                return;
+            }
+        }
+    }
+
+    private void wake(int was) {
+        Thread waiting = thread;
+        Pacer pacing = pacer;
+        if (was == READY || was == SIGNALLED || waiting == null) {
+            return;
+        }
+        if (was == PACED && pacing != null) {
+            pacing.wake(seatOf(waiting), waiting);
+        }
+        LockSupport.unpark(waiting);
+    }
+
+    /** Waits for a signal, with no clock. */
+    public void await() throws InterruptedException {
+        awaitNanos(Nanos.NEVER);
+        throwIfInterrupted();
+    }
+
+    /**
+     * Waits for a signal, or for a time that may be {@link Nanos#NEVER}, with no engine. An interrupt ends the wait and
+     * stays set, so that other threads can see it until this one has left the queues that it waits in.
+     */
+    public void awaitNanos(long nanos) {
+        thread = Thread.currentThread();
+        if (!state.compareAndSet(READY, PARKED)) {
+            return;
+        }
+        if (nanos == Nanos.NEVER) {
+            LockSupport.park(this);
+        } else {
+            LockSupport.parkNanos(this, nanos);
+        }
+    }
+
+    /** Waits for a signal, or for a deadline. The clock must be the same every time. */
+    public void await(WaitClock clock, long deadline) throws InterruptedException {
+        clock.block(this, deadline);
+        throwIfInterrupted();
+    }
+
+    public static void throwIfInterrupted() throws InterruptedException {
+        if (Thread.interrupted()) {
+            throw new InterruptedException();
+        }
+    }
+
+    // ---- The ways in which a clock blocks it ----
+
+    /** For a platform thread in real time. It parks for the long part, where interrupts reach it, and paces the rest. */
+    public void pace(Pacer with, long deadline) {
+        long nanos = Nanos.until(System.nanoTime(), deadline);
+        if (nanos > PACED_NANOS) {
+            awaitNanos(nanos == Nanos.NEVER ? nanos : nanos - PARK_MARGIN_NANOS);
+            return;
+        }
+        Thread current = Thread.currentThread();
+        thread = current;
+        pacer = with;
+        int seat = seatOf(current);
+        int ticket = with.ticket(seat);
+        boolean spinning = false;
+        state.compareAndSet(READY, PACED);
+        while (nanos > 0 && state.get() == PACED && !current.isInterrupted()) {
+            if (spinning) {
+                Thread.onSpinWait();
+            } else if (!with.sleep(seat, ticket, nanos)) {
+                spinning = true;
+            } else if (with.ticket(seat) != ticket) {
+                return; // the seat was woken, perhaps for another thread
+            }
+            nanos = deadline - System.nanoTime();
+        }
+    }
+
+    /** The timer that signals this waiter, which is made on first use. */
+    public Timer alarm(Function<Runnable, Timer> maker) {
+        if (alarm == null) {
+            alarm = maker.apply(this::signal);
+        }
+        return alarm;
+    }
+
+    /** Parks until a signal. It is counted until the signal itself, so that a test never sees a thread that is released. */
+    public void parkCounted(Census counting) {
+        thread = Thread.currentThread();
+        census = counting;
+        synchronized (counting) {
+            if (!state.compareAndSet(READY, COUNTED)) {
+                return;
+            }
+            counting.block(Thread.currentThread());
+        }
+        while (state.get() == COUNTED && !Thread.currentThread().isInterrupted()) {
+            LockSupport.park(this);
+        }
+        uncount();
+    }
+
+    private boolean uncount() {
+        Census counting = Objects.requireNonNull(census);
+        synchronized (counting) {
+            boolean counted = state.compareAndSet(COUNTED, SIGNALLED);
+            if (counted) {
+                counting.release(Objects.requireNonNull(thread));
+            }
+            return counted;
+        }
+    }
+}
