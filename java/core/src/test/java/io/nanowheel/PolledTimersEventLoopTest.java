@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
+import io.nanowheel.testing.Garbage;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -138,6 +139,19 @@ class PolledTimersEventLoopTest {
                 }))
                 .isZero();
         assertThat(tokens).hasSize(1);
+    }
+
+    @Test
+    void offeringLookingUpCancellingInBulkAndReleasingMakeNoGarbage() throws Exception {
+        assertThat(Garbage.leastBytes(() -> {
+                    wheel.token(wheel.schedule(1, 1));
+                    wheel.schedule(1, 2);
+                    wheel.tryPoll(1, (id, token, deadline) -> token == 1, ALL);
+                    wheel.cancelIf(token -> token == 2);
+                    wheel.release();
+                }))
+                .isZero();
+        assertThat(wheel.size()).isZero();
     }
 
     @Test

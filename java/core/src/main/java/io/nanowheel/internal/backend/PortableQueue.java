@@ -22,6 +22,9 @@ final class PortableQueue implements TimerQueue {
         long token;
         int position = FREE;
 
+        @Nullable
+        Node nextFree;
+
         boolean before(Node other) {
             return deadline != other.deadline ? deadline < other.deadline : order < other.order;
         }
@@ -34,9 +37,12 @@ final class PortableQueue implements TimerQueue {
     }
 
     private final List<Node> nodes = new ArrayList<>();
-    private final List<Node> free = new ArrayList<>();
     private final List<Node> held = new ArrayList<>();
     private Node[] heap = new Node[16];
+
+    /** The free nodes are linked, since a list that had to grow would make one poll long. */
+    private @Nullable Node firstFree;
+
     private int size;
     private long armings;
     private boolean holding;
@@ -54,10 +60,8 @@ final class PortableQueue implements TimerQueue {
 
     @Override
     public long schedule(long deadline, long token) {
-        if (free.isEmpty()) {
-            free.add(addNode(0));
-        }
-        Node node = free.remove(free.size() - 1);
+        Node node = firstFree != null ? firstFree : addNode(0);
+        firstFree = node.nextFree;
         node.id += GENERATION;
         node.token = token;
         arm(node, deadline);
@@ -80,7 +84,8 @@ final class PortableQueue implements TimerQueue {
     /** A node that has issued its last generation is never used again. */
     private void recycle(Node node) {
         if (node.id + GENERATION > 0) {
-            free.add(node);
+            node.nextFree = firstFree;
+            firstFree = node;
         }
     }
 
@@ -228,7 +233,7 @@ final class PortableQueue implements TimerQueue {
     @Override
     public void close() {
         nodes.clear();
-        free.clear();
+        firstFree = null;
         heap = new Node[16];
         size = 0;
     }
