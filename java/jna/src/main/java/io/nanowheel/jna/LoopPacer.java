@@ -4,7 +4,6 @@ import com.sun.jna.Pointer;
 import com.sun.jna.ptr.PointerByReference;
 import io.nanowheel.jna.internal.Header;
 import io.nanowheel.jna.internal.Library;
-import java.lang.ref.Cleaner;
 import java.util.concurrent.RejectedExecutionException;
 
 /**
@@ -15,13 +14,10 @@ import java.util.concurrent.RejectedExecutionException;
  * {@link IllegalStateException}. A pacer that is dropped unclosed is freed once it has been collected.
  */
 public final class LoopPacer implements AutoCloseable {
-    private final Pointer handle;
-    private final Cleaner.Cleanable destroy;
-    private boolean closed;
+    private final Handle handle;
 
     private LoopPacer(Pointer pacer) {
-        handle = pacer;
-        destroy = Nanowheel.CLEANER.register(this, () -> Header.nw_loop_pacer_destroy(pacer));
+        handle = new Handle(this, "pacer", pacer, Header::nw_loop_pacer_destroy);
     }
 
     /**
@@ -47,25 +43,17 @@ public final class LoopPacer implements AutoCloseable {
      * @return the time to sleep until, or 0 if the deadline has come
      */
     public synchronized long beforeSleep(long deadline) {
-        return Header.nw_loop_pacer_before_sleep(open(), deadline);
+        return Header.nw_loop_pacer_before_sleep(handle.open(), deadline);
     }
 
     /** Learns from a sleep. Call it as soon as the sleep ends, whatever ended it. */
     public synchronized void afterSleep() {
-        Errno.check(Header.nw_loop_pacer_after_sleep(open()));
+        Errno.check(Header.nw_loop_pacer_after_sleep(handle.open()));
     }
 
     /** Frees the pacer. It is idempotent. */
     @Override
     public synchronized void close() {
-        closed = true;
-        destroy.clean();
-    }
-
-    private Pointer open() {
-        if (closed) {
-            throw new IllegalStateException("this pacer has been closed");
-        }
-        return handle;
+        handle.close();
     }
 }

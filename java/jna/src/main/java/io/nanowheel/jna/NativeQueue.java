@@ -6,7 +6,6 @@ import com.sun.jna.ptr.PointerByReference;
 import io.nanowheel.jna.internal.Header;
 import io.nanowheel.jna.internal.Library;
 import java.io.IOException;
-import java.lang.ref.Cleaner;
 import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -23,13 +22,10 @@ public final class NativeQueue implements AutoCloseable {
     // The monitor keeps this object, and so all of its native memory, alive during a call.
     private final ByteBuffer result = ByteBuffer.allocateDirect(Long.BYTES).order(ByteOrder.nativeOrder());
     private final Pointer resultAddress = Native.getDirectBufferPointer(result);
-    private final Pointer handle;
-    private final Cleaner.Cleanable destroy;
-    private boolean closed;
+    private final Handle handle;
 
     private NativeQueue(Pointer queue) {
-        handle = queue;
-        destroy = Nanowheel.CLEANER.register(this, () -> Header.nw_queue_destroy(queue));
+        handle = new Handle(this, "queue", queue, Header::nw_queue_destroy);
     }
 
     /**
@@ -82,7 +78,7 @@ public final class NativeQueue implements AutoCloseable {
      */
     public synchronized void reserve(long capacity) {
         Errno.requireRange("capacity", capacity, 0, Header.NW_MAX_TIMERS);
-        Errno.check(Header.nw_queue_reserve(open(), capacity));
+        Errno.check(Header.nw_queue_reserve(handle.open(), capacity));
     }
 
     /**
@@ -94,7 +90,7 @@ public final class NativeQueue implements AutoCloseable {
      * @throws RejectedExecutionException if native memory runs out, or 2<sup>28</sup> timers are pending
      */
     public synchronized long schedule(long deadline, long token) {
-        return Errno.check(Header.nw_queue_schedule(open(), deadline, token, 0));
+        return Errno.check(Header.nw_queue_schedule(handle.open(), deadline, token, 0));
     }
 
     /**
@@ -105,7 +101,7 @@ public final class NativeQueue implements AutoCloseable {
      * @return an id that is valid until it is cancelled
      */
     public synchronized long scheduleKept(long deadline, long token) {
-        return Errno.check(Header.nw_queue_schedule(open(), deadline, token, Header.NW_KEEP));
+        return Errno.check(Header.nw_queue_schedule(handle.open(), deadline, token, Header.NW_KEEP));
     }
 
     /**
@@ -116,7 +112,7 @@ public final class NativeQueue implements AutoCloseable {
      * @return false for a stale or unknown id
      */
     public synchronized boolean reschedule(long id, long deadline) {
-        return Errno.found(Header.nw_queue_reschedule(open(), id, deadline));
+        return Errno.found(Header.nw_queue_reschedule(handle.open(), id, deadline));
     }
 
     /**
@@ -126,7 +122,7 @@ public final class NativeQueue implements AutoCloseable {
      * @return false for a stale or unknown id
      */
     public synchronized boolean cancel(long id) {
-        return Errno.found(Header.nw_queue_cancel(open(), id));
+        return Errno.found(Header.nw_queue_cancel(handle.open(), id));
     }
 
     /**
@@ -135,7 +131,9 @@ public final class NativeQueue implements AutoCloseable {
      * @param id the timer
      */
     public synchronized long deadline(long id) {
-        return Errno.found(Header.nw_queue_deadline(open(), id, resultAddress)) ? result.getLong(0) : Header.NW_NEVER;
+        return Errno.found(Header.nw_queue_deadline(handle.open(), id, resultAddress))
+                ? result.getLong(0)
+                : Header.NW_NEVER;
     }
 
     /**
@@ -146,7 +144,8 @@ public final class NativeQueue implements AutoCloseable {
      * @return how many; fewer than there is room for means that no other is due
      */
     public synchronized int poll(long now, Events events) {
-        return (int) Errno.check(events.filled(Header.nw_queue_poll(open(), now, events.address, events.capacity)));
+        return (int)
+                Errno.check(events.filled(Header.nw_queue_poll(handle.open(), now, events.address, events.capacity)));
     }
 
     /**
@@ -157,7 +156,8 @@ public final class NativeQueue implements AutoCloseable {
      * @return how many, which may be none although {@link #nextDeadline} has come: call it again
      */
     public synchronized int tryPoll(long now, Events events) {
-        return (int) Errno.check(events.filled(Header.nw_queue_try_poll(open(), now, events.address, events.capacity)));
+        return (int) Errno.check(
+                events.filled(Header.nw_queue_try_poll(handle.open(), now, events.address, events.capacity)));
     }
 
     /**
@@ -168,7 +168,8 @@ public final class NativeQueue implements AutoCloseable {
      * @throws RejectedExecutionException if there is no native memory to sort in
      */
     public synchronized int list(Events events) {
-        return (int) Errno.check(events.filled((int) Header.nw_queue_list(open(), events.address, events.capacity)));
+        return (int)
+                Errno.check(events.filled((int) Header.nw_queue_list(handle.open(), events.address, events.capacity)));
     }
 
     /**
@@ -178,12 +179,12 @@ public final class NativeQueue implements AutoCloseable {
      * @throws RejectedExecutionException if there is no native memory to sort in, or the snapshot would exceed 2 GB
      */
     public synchronized ByteBuffer snapshot() {
-        long size = Header.nw_queue_snapshot_size(open());
+        long size = Header.nw_queue_snapshot_size(handle.open());
         if (size > Integer.MAX_VALUE) {
             throw new RejectedExecutionException("a snapshot of " + size + " bytes is more than a buffer can hold");
         }
         ByteBuffer bytes = ByteBuffer.allocateDirect((int) size);
-        Errno.check(Header.nw_queue_snapshot(handle, Native.getDirectBufferPointer(bytes), size));
+        Errno.check(Header.nw_queue_snapshot(handle.open(), Native.getDirectBufferPointer(bytes), size));
         return bytes;
     }
 
@@ -193,25 +194,17 @@ public final class NativeQueue implements AutoCloseable {
      * @return a time no later than the earliest timer, or {@link Long#MAX_VALUE} if there is none
      */
     public synchronized long nextDeadline() {
-        return Header.nw_queue_next_deadline(open());
+        return Header.nw_queue_next_deadline(handle.open());
     }
 
     /** {@return the number of valid ids} */
     public synchronized long size() {
-        return Header.nw_queue_size(open());
+        return Header.nw_queue_size(handle.open());
     }
 
     /** Drops the timers and frees the queue. It is idempotent. */
     @Override
     public synchronized void close() {
-        closed = true;
-        destroy.clean();
-    }
-
-    private Pointer open() {
-        if (closed) {
-            throw new IllegalStateException("this queue has been closed");
-        }
-        return handle;
+        handle.close();
     }
 }
