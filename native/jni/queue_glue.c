@@ -1,11 +1,38 @@
 /* The natives behind PolledTimers. */
 #include "glue.h"
 
+#include "queue_binding.h"
 #include "queue_listing.h"
 #include "queue_state.h"
 
-/* SnapshotFormat.BLOCK */
-enum { BLOCK = 256 };
+/* SnapshotFormat.BLOCK, Batch.LOAN and TimerQueue.EVENT_LONGS */
+enum { BLOCK = 256, LOAN = 64, EVENT_LONGS = sizeof(nw_event) / sizeof(jlong) };
+
+static void copy_events(JNIEnv *env, jlongArray to, const nw_event *events, int32_t count) {
+    if (count > 0) {
+        (*env)->SetLongArrayRegion(env, to, 0, count * EVENT_LONGS, (const jlong *)events);
+    }
+}
+
+static void read_batch(JNIEnv *env, nw_batch *batch, jlongArray armings, jint arming_count,
+                       jlongArray returned, jint returned_count) {
+    batch->arming_count = (int32_t)nw_min(arming_count, NW_BATCH);
+    batch->returned_count = (int32_t)nw_min(returned_count, NW_BATCH);
+    if (arming_count > 0) {
+        (*env)->GetLongArrayRegion(env, armings, 0, batch->arming_count * EVENT_LONGS,
+                                   (jlong *)batch->armings);
+    }
+    if (returned_count > 0) {
+        (*env)->GetLongArrayRegion(env, returned, 0, batch->returned_count, batch->returned);
+    }
+}
+
+static jint copy_ids(JNIEnv *env, jlongArray to, const int64_t *ids, int32_t count) {
+    if (count > 0) {
+        (*env)->SetLongArrayRegion(env, to, 0, count, ids);
+    }
+    return count;
+}
 
 static jlong queue_create(STATIC_ARGS, jlong now) {
     nw_queue *queue = NULL;

@@ -67,12 +67,12 @@ abstract class Batch {
         return successor(last);
     }
 
-    static long successor(long id) {
+    private static long successor(long id) {
         return id + NEXT_USE;
     }
 
     /** A record far above the number of timers goes back to the slab, so that memory returns after a burst. */
-    final boolean isReusable(long id) {
+    private boolean isReusable(long id) {
         return successor(id) > 0 && indexOf(id) < 2 * live + CHUNK;
     }
 

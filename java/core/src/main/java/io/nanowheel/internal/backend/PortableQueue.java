@@ -49,8 +49,6 @@ final class PortableQueue implements TimerQueue {
     private long clock;
     private long earliestHeld = Nanos.NEVER;
 
-    PortableQueue() {}
-
     PortableQueue(long now) {
         clock = now;
     }
