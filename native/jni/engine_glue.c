@@ -10,8 +10,10 @@ enum { SEATS = 64, STORE_EVENT_LONGS = sizeof(nw_store_event) / sizeof(jlong) };
 typedef struct paced {
     nw_pacer pacer;
     nw_note keeper;
-    nw_note seats[SEATS]; /* shared by threads that time their own waits */
 } paced;
+
+/* Shared by all the threads that time their own waits, whatever their engine. */
+static nw_note seats[SEATS];
 
 static void copy_times(JNIEnv *env, jlongArray to, const nw_store_times *times) {
     (*env)->SetLongArrayRegion(env, to, 0, 2, (const jlong *)times);
@@ -31,7 +33,8 @@ static jint store_reserve(STATIC_ARGS, jlong store, jlong events) {
     return nw_store_reserve(pointer(store), events);
 }
 
-static void store_file(STATIC_ARGS, jlong store, jlongArray in, jintArray in_out, jint count, jlongArray out) {
+static void store_file(STATIC_ARGS, jlong store, jlongArray in, jintArray in_out, jint count,
+                       jlongArray out) {
     nw_store_event events[NW_STORE_BATCH];
     int32_t records[NW_STORE_BATCH];
     nw_store_times times;
@@ -74,8 +77,7 @@ static nw_pacer *pacer_of(jlong handle) {
 }
 
 static nw_note *note_of(jlong handle, jint seat) {
-    paced *all = pointer(handle);
-    return seat < 0 ? &all->keeper : &all->seats[seat % SEATS];
+    return seat < 0 ? &((paced *)pointer(handle))->keeper : &seats[seat % SEATS];
 }
 
 static jint pacer_bytes(STATIC_ARGS) {
@@ -131,24 +133,15 @@ static jint thread_realtime(STATIC_ARGS, jint priority) {
 }
 
 static const JNINativeMethod methods[] = {
-    {"storeCreate", "(J)J", store_create},
-    {"storeDestroy", "(J)V", store_destroy},
-    {"storeReserve", "(JJ)I", store_reserve},
-    {"storeFile", "(J[J[II[J)V", store_file},
-    {"storeClear", "(J[IIJ[J)V", store_clear},
-    {"storeTake", "(JJ[J[J)I", store_take},
-    {"storeSort", "(JJ[J)V", store_sort},
-    {"storeBytes", "(J)J", store_bytes},
-    {"pacerBytes", "()I", pacer_bytes},
-    {"pacerInit", "(Ljava/nio/ByteBuffer;IJ)J", pacer_init},
-    {"pacerTicket", "(JI)I", pacer_ticket},
-    {"pacerSleep", "(JIIJ)Z", pacer_sleep},
-    {"pacerWake", "(JI)V", pacer_wake},
-    {"pacerSpinNanos", "(J)J", pacer_spin_nanos},
-    {"threadAdopt", "(Z)I", thread_adopt},
-    {"threadRunnableCpu", "(I)J", thread_runnable_cpu},
-    {"threadPin", "(I)I", thread_pin},
-    {"threadRealtime", "(I)I", thread_realtime},
+    {"storeCreate", "(J)J", store_create},     {"storeDestroy", "(J)V", store_destroy},
+    {"storeReserve", "(JJ)I", store_reserve},  {"storeFile", "(J[J[II[J)V", store_file},
+    {"storeClear", "(J[IIJ[J)V", store_clear}, {"storeTake", "(JJ[J[J)I", store_take},
+    {"storeSort", "(JJ[J)V", store_sort},      {"storeBytes", "(J)J", store_bytes},
+    {"pacerBytes", "()I", pacer_bytes},        {"pacerInit", "(Ljava/nio/ByteBuffer;IJ)J", pacer_init},
+    {"pacerTicket", "(JI)I", pacer_ticket},    {"pacerSleep", "(JIIJ)Z", pacer_sleep},
+    {"pacerWake", "(JI)V", pacer_wake},        {"pacerSpinNanos", "(J)J", pacer_spin_nanos},
+    {"threadAdopt", "(Z)I", thread_adopt},     {"threadRunnableCpu", "(I)J", thread_runnable_cpu},
+    {"threadPin", "(I)I", thread_pin},         {"threadRealtime", "(I)I", thread_realtime},
 };
 
 jint nw_bind_engine(JNIEnv *env, jclass type) {

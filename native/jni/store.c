@@ -14,18 +14,18 @@ enum {
 
 struct nw_store {
     nw_mutex lock;
-    nw_queue *queue;
+    int64_t start_ns;
+    nw_queue *queue; /* null until room is first reserved */
 };
 
 int32_t nw_store_create(int64_t now_ns, nw_store **store) {
     nw_store *created = nw_pages_grow(NULL, 0, sizeof *created);
-    int32_t error = created ? nw_queue_create(now_ns, &created->queue) : -ENOMEM;
-    if (error) {
-        nw_pages_free(created, sizeof *created);
-    } else {
-        *store = created;
+    if (!created) {
+        return -ENOMEM;
     }
-    return error;
+    created->start_ns = now_ns;
+    *store = created;
+    return 0;
 }
 
 void nw_store_destroy(nw_store *store) {
@@ -50,7 +50,8 @@ int32_t nw_store_reserve(nw_store *store, int64_t events) {
     nw_span records = {NULL, 0};
     nw_span blocks = {NULL, 0};
     nw_lock(&store->lock);
-    int32_t error = nw_queue_grow(store->queue, events);
+    int32_t error = store->queue ? 0 : nw_queue_create(store->start_ns, &store->queue);
+    error = error ? error : nw_queue_grow(store->queue, events);
     if (error == 0) {
         uint32_t kept = events > SMALL ? (uint32_t)events : 0;
         records = keep(&store->queue->slab, kept);
@@ -141,7 +142,7 @@ void nw_store_sort(nw_store *store, int64_t now_ns, nw_store_times *times) {
 
 int64_t nw_store_bytes(nw_store *store) {
     nw_lock(&store->lock);
-    int64_t bytes = nw_queue_bytes(store->queue);
+    int64_t bytes = store->queue ? nw_queue_bytes(store->queue) : 0;
     nw_unlock(&store->lock);
     return bytes;
 }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** An {@code nw_store}: the timing wheel and the heap. The fence after each call keeps the cleaner from freeing it meanwhile. */
 @SuppressWarnings("ReachabilityFenceUsage") // a path that throws leaves C's memory alone
 final class NativeStore implements Store {
-    /** Room is reserved for this many cells at a time, so that arming threads seldom take C's lock. */
+    /** Room is reserved for up to this many cells at a time, so that arming threads seldom take C's lock. */
     private static final int STEP = 2048;
 
     /** Room goes back to the system once this many cells' worth is unused. */
@@ -47,7 +47,8 @@ final class NativeStore implements Store {
     }
 
     private void resize(long wanted) {
-        long rounded = (wanted + STEP - 1) / STEP * STEP;
+        long step = Math.min(STEP, Long.highestOneBit(wanted | 1));
+        long rounded = (wanted + step - 1) / step * step;
         NativeErrors.check(fenced(Native.storeReserve(handle, rounded)));
         reserved = rounded;
     }

@@ -66,6 +66,16 @@ final class Crew {
         return runner == first;
     }
 
+    /** Under the index's monitor. */
+    boolean hasOtherAwake(Runner runner) {
+        for (Runner other : runners) {
+            if (other != runner && !other.spare && other.turn.thread != null) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** Under the index's monitor: wakes a spare, if there is one. The oldest goes first, so that the others can retire. */
     boolean summon() {
         for (Runner runner : runners) {

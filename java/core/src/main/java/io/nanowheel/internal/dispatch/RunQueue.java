@@ -128,7 +128,7 @@ final class RunQueue {
                 return true;
             }
         }
-        release(turn, lane);
+        endTurn(turn);
         return false;
     }
 
@@ -182,7 +182,11 @@ final class RunQueue {
     }
 
     /** Ends a turn. If the lane has more, it goes to the back. */
-    void release(Turn turn, Lane lane) {
+    void endTurn(Turn turn) {
+        Lane lane = turn.lane;
+        if (lane == null) {
+            return;
+        }
         letGo(turn, lane);
         if (lane.due.isEmpty()) {
             lane.gauge.reset();
@@ -254,9 +258,7 @@ final class RunQueue {
         near.makeRoom(1);
         near.add(turn.time, turn.order, turn.address);
         turn.entry = null;
-        if (turn.lane != null) {
-            release(turn, turn.lane);
-        }
+        endTurn(turn);
     }
 
     // ---- For those who watch ----

@@ -41,6 +41,9 @@ final class Runner implements Runnable {
     /** Changed under the index's monitor. */
     volatile boolean spare;
 
+    /** The watcher has found that it hinders the other runners. */
+    volatile boolean surplus;
+
     private long spareUntil;
     private long wakeAt;
 
@@ -113,7 +116,15 @@ final class Runner implements Runnable {
             queue.putBack(turn);
             early = false;
         }
-        if (turn.entry != null || turn.toOffer != null || queue.take(turn)) {
+        boolean retrying = turn.entry != null || turn.toOffer != null;
+        if (surplus && !retrying) {
+            surplus = false;
+            if (crew.hasOtherAwake(this)) {
+                queue.endTurn(turn);
+                return becomeSpare();
+            }
+        }
+        if (retrying || queue.take(turn)) {
             crew.watcher.lookSoonAfter(queue.now);
             return Next.WORK;
         }

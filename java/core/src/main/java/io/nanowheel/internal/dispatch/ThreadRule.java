@@ -3,18 +3,38 @@ package io.nanowheel.internal.dispatch;
 import io.nanowheel.internal.support.Nanos;
 
 /**
- * The one rule for adding threads: while due work has waited about a millisecond, keep as many threads working as there
- * are cores. Keeping time counts as work for one thread. This class has no thread and no clock.
+ * The one rule for threads: while due work has waited about a millisecond, keep as many threads working as there are
+ * cores, provided that callbacks are what they spend their time on. Keeping time counts as work for one thread.
+ *
+ * <p>Threads that spend their time in the run queue, on a crowd of quick callbacks, only get in each other's way there. So
+ * the rule keeps a moving average of how often a working thread is caught inside a callback. It has no thread and no clock.
  */
-record ThreadRule(int cores) {
+final class ThreadRule {
     static final long PATIENCE_NANOS = 1_000_000;
     static final int MAX_THREADS = 256;
 
     /** A callback that has used this much CPU has had its share, and no longer counts as working. */
     static final long HOG_NANOS = 3_000_000;
 
+    // Above the first share of time in callbacks another thread helps, and below the second it hinders.
+    private static final double HELPS = 0.8;
+    private static final double HINDERS = 0.5;
+    private static final double SAMPLES = 16;
+
+    private final int cores;
+    private double inCallbacks = 1;
+
+    ThreadRule(int cores) {
+        this.cores = cores;
+    }
+
+    /** Takes one sample of a working thread. */
+    void observe(boolean inCallback) {
+        inCallbacks += ((inCallback ? 1 : 0) - inCallbacks) / SAMPLES;
+    }
+
     /**
-     * How many threads should be working.
+     * The most threads that there is work for.
      *
      * @param keptAt when a thread last kept time, before which nothing can have been waiting
      * @param oldestReady since when the oldest work has been ready, or never
@@ -26,10 +46,29 @@ record ThreadRule(int cores) {
         return Nanos.since(oldestReady, now) >= PATIENCE_NANOS ? cores : 1;
     }
 
+    /** How many threads to add. Below zero, one should stand down. */
+    int change(int wanted, int working) {
+        if (working > 1 && inCallbacks < HINDERS) {
+            return -1;
+        }
+        return Math.max(0, (inCallbacks > HELPS ? wanted : Math.min(wanted, 1)) - working);
+    }
+
     /** What was last seen of one thread that is neither a spare nor the keeper. */
     static final class Sample {
+        /** Its count of calls just before the watcher took the index's monitor, which soon keeps it out of callbacks. */
+        long callsBefore;
+
+        private long callsObserved;
         private long call;
         private long cpuAtFirstSight;
+
+        /** Whether it has run since it was last observed. One that is still waking up says nothing about callbacks. */
+        boolean isFresh() {
+            boolean fresh = callsBefore != callsObserved;
+            callsObserved = callsBefore;
+            return fresh;
+        }
 
         /**
          * Whether it is working. A thread that has only lost its processor is, since another would do no better.

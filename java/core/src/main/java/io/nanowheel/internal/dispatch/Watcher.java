@@ -103,6 +103,11 @@ final class Watcher {
 
     private void look() {
         int wanted;
+        if (driver.alarm.keeper() == null) {
+            for (Runner runner : crew.runners) {
+                runner.sample.callsBefore = runner.turn.calls();
+            }
+        }
         synchronized (driver.index) {
             boolean kept = driver.alarm.keeper() != null;
             long oldestReady = kept ? Nanos.NEVER : driver.queue.oldestReady();
@@ -115,7 +120,7 @@ final class Watcher {
             lookedAt = now;
             plannedNanos = Math.min(Math.min(Nanos.until(now, lookAt), stallLookNanos), Nanos.NEVER / 2);
         }
-        if (wanted > 0 && addThreads(wanted - countWorking(wanted))) {
+        if (wanted > 0 && applyRule(wanted)) {
             synchronized (driver.index) {
                 lookAt = Math.min(lookAt, System.nanoTime() + RAMP_NANOS);
             }
@@ -123,23 +128,35 @@ final class Watcher {
         stalls.report();
     }
 
-    /** Stops once it has found enough, since asking the kernel takes some microseconds. */
-    private int countWorking(int enough) {
+    /** Returns true if it added threads. It counts no more than it needs, since asking the kernel takes microseconds. */
+    private boolean applyRule(int wanted) {
         int working = 0;
+        Runner last = null;
         for (Runner runner : crew.runners) {
-            if (working == enough) {
-                break;
+            if (working < Math.max(wanted, 2) && isWorking(runner)) {
+                working++;
+                last = runner;
             }
-            long calls = runner.turn.calls();
-            Thread running = runner.turn.thread;
-            boolean runnable = Turn.isInside(calls) && running != null && running.getState() == Thread.State.RUNNABLE;
-            long cpu = runnable ? driver.backend.runnableCpuNanos(runner.kernelId) : -1;
-            working += !runner.spare && runner.sample.isWorking(calls, cpu) ? 1 : 0;
+        }
+        int change = rule.change(wanted, working);
+        if (change < 0 && last != null) {
+            last.surplus = true;
+        }
+        return addThreads(change);
+    }
+
+    private boolean isWorking(Runner runner) {
+        long calls = runner.turn.calls();
+        Thread running = runner.turn.thread;
+        boolean runnable = Turn.isInside(calls) && running != null && running.getState() == Thread.State.RUNNABLE;
+        long cpu = runnable ? driver.backend.runnableCpuNanos(runner.kernelId) : -1;
+        boolean working = !runner.spare && runner.sample.isWorking(calls, cpu);
+        if (working && runner.sample.isFresh()) {
+            rule.observe(Turn.isInside(runner.sample.callsBefore));
         }
         return working;
     }
 
-    /** Returns true if it added any. */
     private boolean addThreads(int count) {
         int added = 0;
         while (added < count && (summon() || hire())) {

@@ -136,9 +136,9 @@ public final class Epochs {
         }
         long wanted = number - Math.floorMod(noted(number) - epoch, Integer.MAX_VALUE);
         int ring = 0;
-        while (ring < RINGS - 1 && (number >>> ring * RING_STEP) - (wanted >>> ring * RING_STEP) >= RING) {
+        while (ring < RINGS - 1 && (number >>> (ring * RING_STEP)) - (wanted >>> (ring * RING_STEP)) >= RING) {
             ring++;
         }
-        return overruns[ring * RING + (int) ((wanted >>> ring * RING_STEP) % RING)];
+        return overruns[ring * RING + (int) ((wanted >>> (ring * RING_STEP)) % RING)];
     }
 }
