@@ -70,7 +70,7 @@ static void unlock_and_tell(nw_store *store, nw_store_times *times) {
     nw_unlock(&store->lock);
 }
 
-/* The id of a record if it holds an event for this address, and otherwise zero, which no queue accepts. */
+/* The id of a record if it belongs to this address, and otherwise zero, which no queue accepts. */
 static int64_t id_if_owned(const nw_queue *queue, int32_t index, int64_t address) {
     if ((uint32_t)index >= queue->room) {
         return 0;
@@ -86,12 +86,15 @@ void nw_store_file(nw_store *store, const nw_store_event *events, int32_t *recor
     nw_lock(&store->lock);
     nw_queue *queue = store->queue;
     for (int32_t i = 0; i < count; i++) {
+        __builtin_prefetch(&nw_queue_records(queue)[(uint32_t)records[i] % queue->room], 1);
+    }
+    for (int32_t i = 0; i < count; i++) {
         int64_t id = id_if_owned(queue, records[i], events[i].address);
         queue->armings = (uint64_t)events[i].order;
         if (id != 0) {
             nw_queue_reschedule(queue, id, events[i].time_ns);
         } else {
-            id = nw_queue_schedule(queue, events[i].time_ns, events[i].address, 0);
+            id = nw_queue_schedule(queue, events[i].time_ns, events[i].address, NW_KEEP);
             records[i] = (int32_t)(id % NW_MAX_TIMERS);
         }
     }

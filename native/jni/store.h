@@ -34,13 +34,14 @@ void nw_store_destroy(nw_store *store);
 int32_t nw_store_reserve(nw_store *store, int64_t events);
 
 /*
- * Files events, for which room has been reserved. records[i] is the record that event i's address last had,
- * and is replaced by its new one. Any value is safe: a record that is no longer the address's is left alone.
+ * Files events, for which room has been reserved. An address keeps its record until it is cleared, so a
+ * page's records stay together. records[i] is event i's, or any other number if it has none, and is then
+ * replaced.
  */
 void nw_store_file(nw_store *store, const nw_store_event *events, int32_t *records, int32_t count,
                    nw_store_times *times);
 
-/* Drops the events of consecutive addresses. */
+/* Drops the events and records of consecutive addresses. */
 void nw_store_clear(nw_store *store, const int32_t *records, int32_t count, int64_t first_address,
                     nw_store_times *times);
 

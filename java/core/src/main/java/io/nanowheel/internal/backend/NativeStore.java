@@ -19,7 +19,7 @@ final class NativeStore implements Store {
     private final long handle;
     private final Cleaner.@Nullable Cleanable cleanable;
 
-    /** For each cell of each page, the record that it last had. C checks whether that is still its own. */
+    /** For each cell of each page, its record. C checks this, so zero serves for none. */
     private volatile int[] @Nullable [] records = new int[4][];
 
     private long cells;

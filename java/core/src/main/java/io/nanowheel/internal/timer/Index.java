@@ -32,6 +32,9 @@ public final class Index {
 
     private boolean closed;
 
+    @SuppressWarnings("UnusedVariable") // written so that the compiler keeps the loads that warm the cache
+    private int touched;
+
     public Index(Pages pages) {
         this.pages = pages;
         store = pages.store;
@@ -74,8 +77,8 @@ public final class Index {
             return true;
         } else if (storeTime <= horizon && near.size() < AHEAD) {
             takeFromStore(horizon);
-        } else if (store.sortTime() <= horizon) {
-            store.sort(horizon);
+        } else if (store.sortTime() <= Math.min(horizon, storeTime)) {
+            store.sort(Math.min(horizon, storeTime)); // sorting any further ahead would only make the heap deep
         } else if (pageTime() <= horizon) {
             lookAtPage(now, Nanos.after(horizon, lead()));
         } else {
@@ -200,24 +203,41 @@ public final class Index {
         return 0;
     }
 
-    /** Looking up a whole batch in one loop overlaps its cache misses, and leaves the timers in the cache for firing. */
     private void takeFromStore(long limit) {
         near.makeRoom(Store.BATCH);
         int end = store.take(limit, batch) * Store.EVENT_LONGS;
-        int live = 0;
-        for (int at = 0; at < end; at += Store.EVENT_LONGS) {
-            long order = batch[at + Store.ORDER];
-            if (pages.find(batch[at + Store.ADDRESS], order) != null) {
-                System.arraycopy(batch, at, batch, live, Store.EVENT_LONGS);
-                live += Store.EVENT_LONGS;
-            }
-        }
-        for (int at = 0; at < live; at += Store.EVENT_LONGS) {
+        long live = findLive(end / Store.EVENT_LONGS);
+        for (; live != 0; live &= live - 1) {
+            int at = Long.numberOfTrailingZeros(live) * Store.EVENT_LONGS;
             near.add(batch[at + Store.TIME], batch[at + Store.ORDER], batch[at + Store.ADDRESS]);
         }
         int last = end - Store.EVENT_LONGS;
         storeTime = store.earliest();
         storeOrder = end > 0 && batch[last + Store.TIME] == storeTime ? batch[last + Store.ORDER] : -1;
+    }
+
+    /**
+     * Returns a bit for each event of the batch whose arming still stands. Each step from an address to a callback is a cache
+     * miss, so each has a short loop of its own, in which the processor overlaps them. Firing then finds all in the cache.
+     */
+    private long findLive(int count) {
+        int sum = 0;
+        for (int i = 0; i < count; i++) {
+            Page page = pages.get((int) (batch[i * Store.EVENT_LONGS + Store.ADDRESS] >>> Page.SHIFT));
+            sum += page == null ? 0 : page.touch((int) batch[i * Store.EVENT_LONGS + Store.ADDRESS] & (Page.CELLS - 1));
+        }
+        long live = 0;
+        for (int i = 0; i < count; i++) {
+            Entry entry = pages.find(
+                    batch[i * Store.EVENT_LONGS + Store.ADDRESS], batch[i * Store.EVENT_LONGS + Store.ORDER]);
+            live |= entry == null ? 0 : 1L << i;
+        }
+        for (long left = live; left != 0; left &= left - 1) {
+            Entry entry = pages.at(batch[Long.numberOfTrailingZeros(left) * Store.EVENT_LONGS + Store.ADDRESS]);
+            sum += entry != null && entry.callback().getClass() == Object.class ? 1 : 0;
+        }
+        touched = sum;
+        return live;
     }
 
     /** Drops what is filed for a page that has been sealed. */

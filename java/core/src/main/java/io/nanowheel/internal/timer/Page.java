@@ -75,6 +75,11 @@ final class Page {
         return cell < cells.length && cells[cell] instanceof Entry entry ? entry : null;
     }
 
+    /** Loads a cell into the cache, and returns something that depends on it. */
+    int touch(int cell) {
+        return cell < cells.length && cells[cell] != null ? 1 : 0;
+    }
+
     void forEach(Consumer<Entry> action) {
         for (int cell = 0; cell < cells.length; cell++) {
             Entry entry = get(cell);

@@ -86,11 +86,15 @@ public final class Pages {
         return count;
     }
 
+    @Nullable
+    Entry at(long address) {
+        Page page = get((int) (address >>> Page.SHIFT));
+        return page == null ? null : page.get((int) address & (Page.CELLS - 1));
+    }
+
     /** The timer at an address, if it is still FILED for the arming of this order. */
     public @Nullable Entry find(long address, long order) {
-        Page page = get((int) (address >>> Page.SHIFT));
-        int cell = (int) address & (Page.CELLS - 1);
-        Entry entry = page == null ? null : page.get(cell);
+        Entry entry = at(address);
         return entry != null && Entry.isFiled(entry.word, order) ? entry : null;
     }
 
