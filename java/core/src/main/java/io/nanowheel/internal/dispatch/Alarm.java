@@ -17,6 +17,9 @@ final class Alarm {
     /** Under {@code SPIN}, the keeper looks this often for work ahead, and whether any timer is left to spin for. */
     private static final long IDLE_SPIN_NANOS = 1_000_000;
 
+    /** Getting ready to wait costs about this much. Counting it against the budget lets a storm's timers share wake-ups. */
+    private static final long LEAST_WAIT_NANOS = 1_000;
+
     private final Pacer pacer;
     private final AtomicLong wakeAt = new AtomicLong(AWAKE);
     private volatile @Nullable Thread keeper;
@@ -73,10 +76,8 @@ final class Alarm {
 
     /** Sleeps once. Returns false instead if the time is so near that the keeper should spin. */
     boolean sleep(long time) {
-        long nanos = Nanos.until(System.nanoTime(), time);
-        if (nanos == 0) {
-            return true;
-        } else if (ExitHook.isExiting()) {
+        long nanos = Math.max(Nanos.until(System.nanoTime(), time), LEAST_WAIT_NANOS);
+        if (ExitHook.isExiting()) {
             LockSupport.parkNanos(this, nanos);
         } else if (!pacer.sleep(Pacer.KEEPER, ticket, nanos)) {
             return false;

@@ -9,9 +9,8 @@ final class Crew {
     final List<Runner> runners = new CopyOnWriteArrayList<>();
     final Watcher watcher;
 
-    // Guarded by the index's monitor: when there last was a keeper, and when the present one means to wake.
-    long keptAt = System.nanoTime();
-    long keeperWakesAt;
+    /** When the keeper means to wake, or when the last one did. Guarded by the index's monitor. */
+    long keeperWakesAt = System.nanoTime();
 
     private final RealTime driver;
     private final Threads threads;

@@ -231,14 +231,15 @@ final class RunQueue {
         return index.workAhead(now);
     }
 
-    long nextWork() {
-        long firstTime = near.firstTime();
-        return Math.min(retryAt, firstTime <= now + GUARD_NANOS ? firstTime : index.nextWork());
+    /** When the keeper must next act. It wakes for work ahead a little early, so that the timer behind it can be exact. */
+    long nextWork(long notice) {
+        long ahead = near.isEmpty() ? index.nextWorkAhead() : Nanos.NEVER;
+        return Math.min(retryAt, ahead == Nanos.NEVER ? near.firstTime() : Nanos.plus(ahead, -notice));
     }
 
     /** Takes the timer that is due at this time before it is due, if nothing but its claim would then be left to do. */
     void takeEarly(Turn turn, long time) {
-        Entry entry = index.first(now, time);
+        Entry entry = near.firstTime() == time ? index.first(now, time) : null;
         if (entry == null || near.firstTime() != time) {
             return;
         }

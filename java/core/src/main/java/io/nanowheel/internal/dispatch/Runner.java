@@ -15,10 +15,11 @@ import java.util.function.BiConsumer;
  *   <li>If there is a keeper already, park as a spare until the watcher needs another thread, or end after a while.
  * </ol>
  *
- * <p>The keeper takes its timer just before the deadline and spins the rest, which leaves only the claim for afterwards.
+ * <p>The keeper takes its timer before it sleeps and spins the last moment, which leaves only the claim for after the deadline.
  */
 final class Runner implements Runnable {
     private static final long LINGER_NANOS = 2_000_000_000L;
+    private static final long NOTICE_NANOS = 1_000_000;
     private static final long FAILURE_PAUSE_NANOS = 1_000_000;
 
     private enum Next {
@@ -35,6 +36,7 @@ final class Runner implements Runnable {
     private final RealTime driver;
     private final RunQueue queue;
     private final Alarm alarm;
+    private final BiConsumer<Entry, Throwable> failures;
 
     volatile int kernelId;
 
@@ -47,7 +49,7 @@ final class Runner implements Runnable {
     private long spareUntil;
     private long wakeAt;
 
-    /** The event in the turn is not due yet, and goes back unless the spin for it ends undisturbed. */
+    /** The event in the turn is not due yet, and goes back unless the wait for it ends undisturbed. */
     private boolean early;
 
     Runner(Crew crew, RealTime driver) {
@@ -55,6 +57,7 @@ final class Runner implements Runnable {
         this.driver = driver;
         queue = driver.queue;
         alarm = driver.alarm;
+        failures = driver.owner.failures;
     }
 
     /** After an {@link OutOfMemoryError} of our own, giving up would lose a timer: pause, and try again. */
@@ -102,7 +105,8 @@ final class Runner implements Runnable {
     private Next choose() {
         if (alarm.keeper() == Thread.currentThread()) {
             alarm.leave();
-            crew.keptAt = queue.now = System.nanoTime();
+            queue.now = System.nanoTime();
+            crew.keeperWakesAt = queue.now;
         }
         if (crew.hasEnded() || (spare && System.nanoTime() >= spareUntil)) {
             crew.remove(this);
@@ -150,11 +154,16 @@ final class Runner implements Runnable {
     }
 
     private Next becomeKeeper() {
-        wakeAt = queue.nextWork();
+        wakeAt = queue.nextWork(driver.options.precision == Precision.EFFICIENT ? 0 : NOTICE_NANOS);
         alarm.set(wakeAt);
+        if (driver.index.earliest() < wakeAt) {
+            return Next.AGAIN;
+        }
         crew.keeperWakesAt = wakeAt;
         crew.watcher.lookSoonAfter(wakeAt);
-        return driver.index.earliest() < wakeAt ? Next.AGAIN : Next.KEEP_TIME;
+        queue.takeEarly(turn, wakeAt);
+        early = turn.entry != null;
+        return Next.KEEP_TIME;
     }
 
     private void work() {
@@ -162,7 +171,7 @@ final class Runner implements Runnable {
         ExecutorLane whole = turn.toOffer;
         Thread.interrupted();
         if (entry != null && !(turn.lane instanceof ExecutorLane)) {
-            turn.fire(entry, driver.owner.failures);
+            turn.fire(entry, failures);
             return;
         }
         turn.countCall();
@@ -178,24 +187,24 @@ final class Runner implements Runnable {
         }
     }
 
+    /** With its timer in hand, the keeper needs no lock between the first sleep and the callback. */
     private void keepTime() {
+        Entry entry = turn.entry;
         long time = wakeAt;
         Thread.interrupted();
         boolean spinning =
                 driver.options.precision == Precision.SPIN && !ExitHook.isExiting() && !driver.owner.isEmpty();
-        if (spinning ? alarm.spinIdly(time) : alarm.sleep(time)) {
-            return;
-        }
-        synchronized (driver.index) {
-            if (alarm.isSetFor(time)) {
-                queue.takeEarly(turn, time);
-                early = turn.entry != null;
-                crew.keptAt = time;
+        while (spinning ? alarm.spinIdly(time) : alarm.sleep(time)) {
+            if (entry == null || !entry.isFiled(turn.order) || !alarm.isSetFor(time) || Thread.interrupted()) {
+                return;
+            }
+            if (alarm.lastWakeUp() >= time) {
+                break;
             }
         }
-        Entry entry = turn.entry;
-        BiConsumer<Entry, Throwable> failures = driver.owner.failures;
-        if (alarm.spin(time, time) && entry != null) {
+        if (entry == null) {
+            alarm.spin(time, time);
+        } else if (entry.warm() && alarm.spin(time, time)) {
             early = false;
             alarm.leave();
             turn.fire(entry, failures);

@@ -34,7 +34,7 @@ final class Stalls {
         long threshold = driver.options.stallNanos;
         Turn longest = null;
         for (Turn turn = queue.turns.next; turn != queue.turns; turn = turn.next) {
-            if (Turn.isInside(turn.calls()) || turn.lane != null) {
+            if (Turn.isInside(turn.calls()) || (turn.lane != null && turn.thread != driver.alarm.keeper())) {
                 longest = longest == null || turn.takenAt < longest.takenAt ? turn : longest;
                 findBehind(turn, mostGrowth, oldestReady == Nanos.NEVER || threads > 1);
             }

@@ -112,7 +112,7 @@ final class Watcher {
             boolean kept = driver.alarm.keeper() != null;
             long oldestReady = kept ? Nanos.NEVER : driver.queue.oldestReady();
             long now = driver.queue.now = System.nanoTime();
-            wanted = kept || serial ? 0 : rule.wanted(now, crew.keptAt, oldestReady);
+            wanted = kept || serial ? 0 : rule.wanted(now, crew.keeperWakesAt, oldestReady);
             boolean busy = stalls.find(oldestReady, Math.min(now - lookedAt, 2 * plannedNanos), crew.runners.size());
             long unkept = serial ? lagNanos : Math.min(lagNanos, ThreadRule.PATIENCE_NANOS);
             long next = kept ? Nanos.after(Math.max(now, crew.keeperWakesAt), lagNanos) : Nanos.after(now, unkept);

@@ -337,6 +337,21 @@ public abstract class Entry {
         return state(word) == FILED && order(word) == order;
     }
 
+    /** Whether the arming of this order is still waiting to be claimed. */
+    public final boolean isFiled(long order) {
+        return isFiled(word, order);
+    }
+
+    /** Reads what a claim is about to, so that it is in the cache after a sleep. Returns false if it has been stopped. */
+    public final boolean warm() {
+        long seen = word;
+        Page held = page;
+        return held.get(cell(seen)) == this
+                && held.table.pending() > 0
+                && callback().getClass() != Object.class
+                && !home.isClosed();
+    }
+
     /** Runs the callback for an event, unless that arming has been stopped or replaced since. */
     public final void fire(long order, long time, BiConsumer<Entry, Throwable> failures) {
         long seen = word;

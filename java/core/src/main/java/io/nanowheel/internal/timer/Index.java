@@ -13,10 +13,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Index {
     /** While awake it looks this far ahead, so stopped timers cost at most one wake-up in this long. */
-    private static final long HORIZON_NANOS = 5_000_000;
+    private static final long HORIZON_NANOS = 20_000_000;
 
     /** Filing a full page takes a fraction of this, so starting this much early for each leaves time for all. */
-    private static final long PAGE_NANOS = 8_000;
+    private static final long PAGE_NANOS = 25_000;
 
     /** The short queue is filled ahead of need only while it holds less than this. */
     private static final int AHEAD = 2 * Store.BATCH;
@@ -75,7 +75,7 @@ public final class Index {
             return false;
         } else if (near.dropStale(pages)) {
             return true;
-        } else if (storeTime <= horizon && near.size() < AHEAD) {
+        } else if (storeTime <= horizon && (near.size() < AHEAD || storeTime < near.firstTime())) {
             takeFromStore(horizon);
         } else if (store.sortTime() <= Math.min(horizon, storeTime)) {
             store.sort(Math.min(horizon, storeTime)); // sorting any further ahead would only make the heap deep
@@ -92,9 +92,9 @@ public final class Index {
         return Math.min(Math.min(near.firstTime(), storeTime), pages.tree.earliest());
     }
 
-    /** When there is next a timer to fire or work to do ahead of one. */
-    public long nextWork() {
-        return Math.min(Math.min(near.firstTime(), storeTime), Math.min(store.sortTime(), pageTime()));
+    /** When there is next work to do ahead of a timer that is not in the short queue yet. */
+    public long nextWorkAhead() {
+        return Math.min(storeTime, Math.min(store.sortTime(), pageTime()));
     }
 
     public synchronized void close() {
