@@ -4,7 +4,12 @@
 #include <errno.h>
 #include <pthread.h>
 
-enum { DEFAULT_BUCKETS = 16, EFFICIENT_SPACING_NS = 900000 };
+enum {
+    DEFAULT_BUCKETS = 16,
+    EFFICIENT_SPACING_NS = 900000,
+    /* Each time that a bucket grows by this many timers, the memory for twice as many is touched. */
+    LOOK_AHEAD = 4096,
+};
 
 _Static_assert(NW_MAX_BUCKETS == 1 << (NW_ID_SHIFT - NW_INDEX_BITS), "a bucket fits its part of an id");
 _Static_assert(sizeof(nw_engine_config) == 16 && sizeof(nw_engine_stats) == 48, "the ABI is fixed");
@@ -38,7 +43,7 @@ int32_t nw_engine_create(const nw_engine_config *config, nw_engine **engine) {
     for (uint32_t i = 0; i < buckets; i++) {
         created->buckets[i].due_ns = NW_NEVER;
         created->buckets[i].chore_ns = NW_NEVER;
-        created->buckets[i].look_ahead = NW_LOOK_AHEAD;
+        created->buckets[i].look_ahead = LOOK_AHEAD;
     }
     *engine = created;
     return 0;
@@ -93,35 +98,14 @@ static inline void unlock_after_arming(nw_engine *engine, nw_bucket *bucket) {
     }
 }
 
-int32_t nw_engine_lend(nw_engine *engine, uint32_t bucket, int64_t *ids, int32_t capacity) {
-    uint32_t number = bucket % engine->bucket_count;
-    nw_lock(&engine->buckets[number].lock);
-    int32_t count = open_bucket(engine, number);
-    count = count ? count : nw_queue_lend(engine->buckets[number].queue, ids, capacity);
-    nw_unlock(&engine->buckets[number].lock);
-    for (int32_t i = 0; i < count; i++) {
-        ids[i] |= (int64_t)number << NW_INDEX_BITS;
-    }
-    return count;
-}
-
-void nw_engine_apply(nw_engine *engine, uint32_t bucket, const nw_batch *batch) {
-    nw_bucket *chosen = &engine->buckets[bucket % engine->bucket_count];
-    nw_lock(&chosen->lock);
-    if (chosen->queue) {
-        nw_queue_apply(chosen->queue, batch);
-    }
-    unlock_after_arming(engine, chosen);
-}
-
-void nw_engine_look_ahead(nw_engine *engine, uint32_t bucket) {
+/* Touches the memory for a bucket's next timers outside its lock, so that no page fault comes under it. */
+static void touch_memory_ahead(nw_bucket *bucket) {
     nw_span spans[NW_SPANS] = {{0}};
-    nw_bucket *chosen = &engine->buckets[bucket % engine->bucket_count];
-    nw_lock(&chosen->lock);
-    if (chosen->queue) {
-        nw_queue_look_ahead(chosen->queue, 2 * NW_LOOK_AHEAD, spans);
+    nw_lock(&bucket->lock);
+    if (bucket->queue) {
+        nw_queue_look_ahead(bucket->queue, 2 * LOOK_AHEAD, spans);
     }
-    nw_unlock(&chosen->lock);
+    nw_unlock(&bucket->lock);
     nw_touch_spans(spans);
 }
 
@@ -140,8 +124,8 @@ static uint32_t bucket_of_caller(nw_engine *engine) {
 static bool has_grown(nw_bucket *bucket) {
     uint32_t size = bucket->queue->size;
     bool grown = size >= bucket->look_ahead;
-    if (grown || size + 4 * NW_LOOK_AHEAD < bucket->look_ahead) {
-        bucket->look_ahead = size + NW_LOOK_AHEAD;
+    if (grown || size + 4 * LOOK_AHEAD < bucket->look_ahead) {
+        bucket->look_ahead = size + LOOK_AHEAD;
     }
     return grown;
 }
@@ -158,7 +142,7 @@ int64_t nw_engine_schedule(nw_engine *engine, int64_t deadline_ns, int64_t token
     bool grown = id > 0 && has_grown(bucket);
     unlock_after_arming(engine, bucket);
     if (grown) {
-        nw_engine_look_ahead(engine, number);
+        touch_memory_ahead(bucket);
     }
     return id < 0 ? id : id | (int64_t)number << NW_INDEX_BITS;
 }

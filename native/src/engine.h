@@ -1,6 +1,8 @@
 /*
  * The engine: buckets that stripe locks over queues, and one waiting thread that merges them.
  *
+ * A chore is sorting that a queue does ahead of need, so that less is left to do at a deadline.
+ *
  * A bucket's lock guards its queue. The bucket publishes when it next needs the waiter, so the waiter
  * finds the earliest without locking. Before it sleeps, the waiter publishes its wake time and looks at
  * the buckets again; a thread that lowers a bucket's time then reads the wake time. All four accesses are
@@ -11,7 +13,7 @@
 
 #include "lock.h"
 #include "pacer.h"
-#include "queue_binding.h"
+#include "queue.h"
 
 /* Two cache lines, since processors fetch them in pairs. */
 #define NW_APART _Alignas(128)
@@ -19,7 +21,7 @@
 /* The wake time of a waiter that will look at the buckets before it sleeps. */
 #define NW_AWAKE INT64_MIN
 
-enum { NW_SEATS = 64, NW_THREAD_HASHES = 251 };
+enum { NW_THREAD_HASHES = 251 };
 
 typedef struct nw_bucket {
     NW_APART nw_mutex lock;
@@ -46,7 +48,6 @@ struct nw_engine {
     int64_t chores_put_off_ns; /* since when deadlines have kept a chore waiting, or NW_NEVER */
 
     NW_APART nw_pacer pacer;
-    nw_note seats[NW_SEATS]; /* shared by threads that time their own waits */
     nw_bucket buckets[];
 };
 
@@ -68,28 +69,5 @@ static inline int64_t nw_bucket_publish(nw_bucket *bucket) {
     }
     return fallen_ns;
 }
-
-/* ---- For a binding that keeps its own state for each bucket. ---- */
-
-/* As nw_queue_lend and nw_queue_apply, leaving nw_engine_look_ahead to the caller. */
-int32_t nw_engine_lend(nw_engine *engine, uint32_t bucket, int64_t *ids, int32_t capacity);
-void nw_engine_apply(nw_engine *engine, uint32_t bucket, const nw_batch *batch);
-
-/* A timer with this token is the last that its wait returns, so armings held back until then keep their
- * order. */
-#define NW_BARRIER INT64_MIN
-
-/* Touches the memory for the next 2 * NW_LOOK_AHEAD timers of a bucket, outside its lock. */
-enum { NW_LOOK_AHEAD = 4096 };
-void nw_engine_look_ahead(nw_engine *engine, uint32_t bucket);
-
-/*
- * nw_engine_wait, except that it also returns 0 whenever an earlier timer changes its plan. Between sleeping
- * and spinning it returns the next timer with an id of zero, as a rehearsal that warms the caller's caches.
- */
-int32_t nw_engine_wait_once(nw_engine *engine, int64_t until_ns, nw_event *events, int32_t capacity);
-
-/* No timer is due before this. Takes no lock. */
-int64_t nw_engine_next_due(nw_engine *engine);
 
 #endif

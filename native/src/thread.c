@@ -39,21 +39,14 @@ int32_t nw_thread_pin(int32_t cpu) {
     return result_of(syscall(SYS_sched_setaffinity, SELF, sizeof mask, &mask));
 }
 
-static int32_t copy_cpu_set(long tid) {
+static void copy_cpu_set(long tid) {
     cpu_mask wanted = {{0}};
     cpu_mask own = {{0}};
-    if (syscall(SYS_sched_getaffinity, tid, sizeof wanted, &wanted) < 0 ||
-        syscall(SYS_sched_getaffinity, SELF, sizeof own, &own) < 0) {
-        return -errno;
+    if (syscall(SYS_sched_getaffinity, tid, sizeof wanted, &wanted) >= 0 &&
+        syscall(SYS_sched_getaffinity, SELF, sizeof own, &own) >= 0 &&
+        memcmp(&own, &wanted, sizeof own) != 0) {
+        syscall(SYS_sched_setaffinity, SELF, sizeof wanted, &wanted);
     }
-    if (memcmp(&own, &wanted, sizeof own) == 0) {
-        return 0;
-    }
-    return result_of(syscall(SYS_sched_setaffinity, SELF, sizeof wanted, &wanted));
-}
-
-int32_t nw_thread_unpin(void) {
-    return copy_cpu_set(syscall(SYS_getpid));
 }
 
 int32_t nw_thread_realtime(int32_t priority) {

@@ -6,7 +6,6 @@
 
 /* These act on the calling thread, and return 0 or a negative errno. */
 int32_t nw_thread_pin(int32_t cpu);
-int32_t nw_thread_unpin(void); /* takes the affinity of the process's first thread */
 int32_t nw_thread_realtime(int32_t priority);
 
 /*

@@ -83,13 +83,31 @@ TEST(a_first_timer_wakes_an_idle_waiter) {
     }
 }
 
-TEST(a_batch_wakes_the_waiter) {
+TEST(a_timer_in_a_bucket_that_was_unused_wakes_the_waiter) {
     waiter sleeper;
     engine = new_engine(NW_PRECISE);
     start_sleeping(&sleeper);
-    int64_t id = arm_by_batch(engine, 5, nw_nanotime() + MS, 0);
+    choose_bucket(engine, 5);
+    int64_t id = arm_in_engine(engine, nw_nanotime() + MS, 0);
     finish(&sleeper, 1);
     CHECK_EQ(event.id, id);
+}
+
+TEST(an_event_from_any_bucket_has_the_id_that_was_made_for_it) {
+    int64_t ids[NW_MAX_BUCKETS];
+    nw_engine_config config = {.size = sizeof config, .buckets = NW_MAX_BUCKETS};
+    CHECK_EQ(nw_engine_create(&config, &engine), 0);
+    for (uint32_t i = 0; i < NW_MAX_BUCKETS; i++) {
+        choose_bucket(engine, i);
+        ids[i] = nw_engine_schedule(engine, NW_NEVER, i, NW_KEEP);
+        CHECK_EQ(nw_engine_reschedule(engine, ids[i], -(int64_t)i), 0);
+    }
+    for (int i = NW_MAX_BUCKETS; i-- > 0;) {
+        CHECK_EQ(nw_engine_wait(engine, 0, &event, 1), 1);
+        CHECK_EQ(event.id, ids[i]);
+        CHECK_EQ(nw_engine_cancel(engine, event.id), 0);
+    }
+    nw_engine_destroy(engine);
 }
 
 TEST(a_timer_moved_earlier_wakes_the_waiter) {
@@ -155,7 +173,8 @@ static void *call_until_closed(void *dice) {
             result = nw_engine_wake(engine);
             break;
         case 5:
-            result = id = arm_by_batch(engine, (uint32_t)roll(dice), deadline_ns, 0);
+            choose_bucket(engine, (uint32_t)roll(dice));
+            result = id = nw_engine_schedule(engine, deadline_ns, 0, NW_KEEP);
             break;
         default:
             result = id = nw_engine_schedule(engine, deadline_ns, 0, 0);

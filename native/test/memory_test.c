@@ -2,6 +2,7 @@
 #include "fake_pages.h"
 #include "fixtures.h"
 #include "invariants.h"
+#include "queue_binding.h"
 
 #include <errno.h>
 
@@ -71,21 +72,18 @@ static void grow_an_engine(void) {
     nw_engine_destroy(engine);
 }
 
-static void grow_by_batches(void) {
-    nw_engine *engine = NULL;
-    while (ran_out(nw_engine_create(NULL, &engine))) {
-        CHECK(!engine);
+static void grow_by_loans(void) {
+    nw_queue *queue = NULL;
+    while (ran_out(nw_queue_create(0, &queue))) {
+        CHECK(!queue);
     }
-    for (int64_t armed = 0; armed < GROWING / 2; armed++) {
-        while (ran_out(arm_by_batch(engine, 1, armed, armed))) {
-            check_engine(engine);
-            CHECK_EQ(stats_of(engine).pending, armed);
+    for (int64_t lent = 0; lent < GROWING / 2; lent++) {
+        while (ran_out(nw_queue_lend(queue, &(int64_t){0}, 1))) {
+            check_queue(queue, 0);
+            CHECK_EQ(nw_queue_size(queue), lent);
         }
     }
-    nw_engine_look_ahead(engine, 1);
-    check_engine(engine);
-    drain_engine(engine, GROWING / 2);
-    nw_engine_destroy(engine);
+    nw_queue_destroy(queue);
 }
 
 TEST(a_failure_of_any_allocation_leaves_the_queue_whole) {
@@ -96,8 +94,8 @@ TEST(a_failure_of_any_allocation_leaves_the_engine_whole) {
     CHECK_LT(10, fail_each_allocation(grow_an_engine));
 }
 
-TEST(a_failure_of_any_allocation_for_a_loan_leaves_the_engine_whole) {
-    CHECK_LT(10, fail_each_allocation(grow_by_batches));
+TEST(a_failure_of_any_allocation_for_a_loan_leaves_the_queue_whole) {
+    CHECK_LT(10, fail_each_allocation(grow_by_loans));
 }
 
 TEST(reserved_timers_can_be_armed_moved_and_fired_with_no_memory_to_be_had) {

@@ -99,28 +99,6 @@ TEST(a_later_timer_wakes_nobody) {
     CHECK_EQ(last_stats(engine).wakeups, 1);
 }
 
-TEST(a_single_wait_returns_when_an_earlier_timer_changes_its_plan) {
-    nw_engine *engine = engine_with_timers(NW_PRECISE, 0, 0);
-    happen_at(nw_nanotime() + MS, arm_next_year, engine);
-    CHECK_EQ(nw_engine_wait_once(engine, NW_NEVER, &event, 1), 0);
-    CHECK_LT(nw_engine_next_due(engine), NW_NEVER);
-    nw_engine_destroy(engine);
-}
-
-TEST(a_single_wait_rehearses_a_timer_between_sleeping_and_spinning_for_it) {
-    nw_engine *engine = engine_with_timers(NW_PRECISE, 1, 5 * MS);
-    nw_event rehearsal = {0};
-    while (nw_engine_wait_once(engine, NW_NEVER, &rehearsal, 1) == 0) {
-    }
-    CHECK_EQ(rehearsal.id, 0);
-    CHECK_EQ(rehearsal.token, 1);
-    CHECK_LT(nw_nanotime(), rehearsal.deadline_ns);
-    CHECK_EQ(nw_engine_wait_once(engine, NW_NEVER, &event, 1), 1);
-    CHECK_LT(0, event.id);
-    CHECK_EQ(event.deadline_ns, rehearsal.deadline_ns);
-    CHECK_EQ(last_stats(engine).wakeups, 1);
-}
-
 TEST(a_wait_ends_at_its_limit_and_leaves_a_later_timer) {
     for (uint32_t precision = 0; precision <= NW_SPIN; precision++) {
         nw_engine *engine = engine_with_timers(precision, 1, 5 * MS);

@@ -1,5 +1,4 @@
 /* Threads arm, move and cancel each other's timers against a waiter. Each must end exactly once. */
-#include "borrower.h"
 #include "check.h"
 #include "dice.h"
 #include "fake_pages.h"
@@ -69,36 +68,8 @@ static void *arm_move_and_cancel(void *number) {
     return NULL;
 }
 
-/* Arms borrowed records in batches. Every other one is for never, and goes back with the next batch. */
-static void *send_batches(void *number) {
-    uint32_t bucket = (uint32_t)(*(int64_t *)number);
-    uint64_t dice = bucket;
-    int64_t token = (int64_t)bucket * EACH;
-    nw_batch batch = {0};
-    for (int64_t left = EACH; left > 0; left -= batch.arming_count) {
-        int64_t ids[NW_BATCH];
-        int32_t capacity = (int32_t)nw_min(left, 1 + roll_below(&dice, NW_BATCH));
-        batch.arming_count = nw_engine_lend(engine, bucket, ids, capacity);
-        CHECK_LT(0, batch.arming_count);
-        for (int32_t i = 0; i < batch.arming_count; i++, token++) {
-            batch.armings[i] = (nw_event){ids[i] + NEXT_USE, token, i % 2 ? NW_NEVER : roll_deadline(&dice)};
-            SET(timers[token].id, batch.armings[i].id);
-            SET(timers[token].moved_ns, batch.armings[i].deadline_ns);
-        }
-        nw_engine_apply(engine, bucket, &batch);
-        batch.returned_count = 0;
-        for (int32_t i = 1; i < batch.arming_count; i += 2) {
-            batch.returned[batch.returned_count++] = batch.armings[i].id;
-            end(batch.armings[i].token);
-        }
-    }
-    batch.arming_count = 0;
-    nw_engine_apply(engine, bucket, &batch);
-    return NULL;
-}
-
 /* Returns the number that fired. */
-static int64_t wait_for_all(bool borrowed) {
+static int64_t wait_for_all(void) {
     int64_t fired = 0;
     while (GET(ended) < TIMERS) {
         nw_event events[BATCH];
@@ -109,7 +80,7 @@ static int64_t wait_for_all(bool borrowed) {
             CHECK_LE(event->deadline_ns, now_ns);
             SET(timers[event->token].fired_ns, event->deadline_ns);
             SET(timers[event->token].fired_id, event->id);
-            CHECK_EQ(nw_engine_cancel(engine, event->id), borrowed ? 0 : -ENOENT);
+            CHECK_EQ(nw_engine_cancel(engine, event->id), -ENOENT);
             end(event->token);
         }
         fired += count;
@@ -132,16 +103,16 @@ static void check_and_clear_accounts(void) {
     SET(ended, 0);
 }
 
-static void stress(void *(*body)(void *), uint32_t precision, uint32_t buckets) {
+static void stress(uint32_t precision, uint32_t buckets) {
     nw_engine_config config = {.size = sizeof config, .precision = precision, .buckets = buckets};
     CHECK_EQ(nw_engine_create(&config, &engine), 0);
     pthread_t threads[THREADS];
     int64_t numbers[THREADS];
     for (int i = 0; i < THREADS; i++) {
         numbers[i] = i;
-        threads[i] = start_thread(body, &numbers[i]);
+        threads[i] = start_thread(arm_move_and_cancel, &numbers[i]);
     }
-    int64_t fired = wait_for_all(body == send_batches);
+    int64_t fired = wait_for_all();
     for (int i = 0; i < THREADS; i++) {
         join_thread(threads[i]);
     }
@@ -154,21 +125,17 @@ static void stress(void *(*body)(void *), uint32_t precision, uint32_t buckets) 
 }
 
 TEST(every_timer_of_a_precise_engine_fires_once_or_is_cancelled) {
-    stress(arm_move_and_cancel, NW_PRECISE, 0);
+    stress(NW_PRECISE, 0);
 }
 
 TEST(every_timer_of_an_efficient_engine_fires_once_or_is_cancelled) {
-    stress(arm_move_and_cancel, NW_EFFICIENT, 2);
+    stress(NW_EFFICIENT, 2);
 }
 
 TEST(every_timer_of_a_spinning_engine_fires_once_or_is_cancelled) {
-    stress(arm_move_and_cancel, NW_SPIN, 0);
+    stress(NW_SPIN, 0);
 }
 
 TEST(every_timer_fires_once_or_is_cancelled_when_all_threads_share_a_bucket) {
-    stress(arm_move_and_cancel, NW_PRECISE, 1);
-}
-
-TEST(every_timer_sent_in_a_batch_fires_once_or_is_returned) {
-    stress(send_batches, NW_PRECISE, 3);
+    stress(NW_PRECISE, 1);
 }

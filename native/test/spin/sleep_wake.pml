@@ -1,6 +1,6 @@
 /*
- * The engine's sleep and wake protocol: run() and rest() in engine_wait.c, unlock_after_arming() in
- * engine.c, and note.c. One statement is one sequentially consistent access.
+ * The engine's sleep and wake protocol: wait_for_timers() and announce_and_wait() in engine_wait.c,
+ * unlock_after_arming() in engine.c, and note.c. One statement is one sequentially consistent access.
  *
  * Time stands still at 0, so no sleep times out and a lost wake-up cannot be hidden by one. A timer for
  * time 0 is due. When nothing can move, the waiter must have nothing better to do than its sleep.
@@ -50,7 +50,7 @@ end_asleep:
     atomic { has_sleeper = false; asleep_until = 0 }
 }
 
-inline look(first_due, first_chore) {
+inline find_earliest(first_due, first_chore) {
     atomic { used = buckets_used; first_due = NEVER; first_chore = NEVER }
     do
     :: atomic { b < used -> first_due = MIN(first_due, due[b]) }
@@ -65,12 +65,12 @@ inline serve(number) {
     chore[number] = (chore[number] == 0 -> NEVER : chore[number])
 }
 
-inline rest() {
+inline announce_and_wait() {
     wake_time = seen_due;
 #ifdef NO_SECOND_LOOK
     atomic { second_due = seen_due; second_chore = seen_chore }
 #else
-    look(second_due, second_chore);
+    find_earliest(second_due, second_chore);
 #endif
 #ifdef NO_CHORE_LOOK
     second_chore = seen_chore;
@@ -96,7 +96,7 @@ active proctype waiter() {
         :: closed -> break
         :: else
         fi;
-        look(seen_due, seen_chore);
+        find_earliest(seen_due, seen_chore);
         if
         :: atomic { seen_due == 0 || seen_chore == 0 -> seen_due = 0; seen_chore = 0 }
             serve(0);
@@ -104,7 +104,7 @@ active proctype waiter() {
         :: else ->
             if /* If woken, the wait returns and its caller waits again. */
             :: atomic { woken -> woken = false; seen_due = 0; seen_chore = 0 }
-            :: else -> rest()
+            :: else -> announce_and_wait()
             fi
         fi
     od

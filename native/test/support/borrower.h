@@ -1,4 +1,4 @@
-/* A binding's side of lend and apply, played from a script. A queue is bucket 0. */
+/* A binding's side of lend and apply, played from a script. */
 #ifndef NW_TEST_BORROWER_H
 #define NW_TEST_BORROWER_H
 
@@ -16,24 +16,20 @@ typedef struct borrower {
     script *input;
     model *list;
     struct player *player;
-    int64_t (*read_deadline)(struct player *p, uint32_t bucket);
+    int64_t (*read_deadline)(struct player *p);
     int64_t (*read_token)(struct player *p);
     int32_t max_size; /* of the list */
     int32_t spare_count;
     int64_t spares[MAX_SPARES]; /* last ids */
 } borrower;
 
-static inline uint32_t bucket_of(int64_t id) {
-    return (uint32_t)((uint64_t)id >> NW_INDEX_BITS) % NW_MAX_BUCKETS;
-}
-
 /* How many records to ask for, or 0 if it has spares enough. */
 int32_t read_loan_size(borrower *self);
 
 /* Checks what lend gave, and keeps it. */
-void accept_loan(borrower *self, uint32_t bucket, const int64_t *ids, int32_t count, int32_t capacity);
+void accept_loan(borrower *self, const int64_t *ids, int32_t count, int32_t capacity);
 
-/* Fills a batch with changes to one bucket, and makes them on the model. */
-void read_batch(borrower *self, uint32_t bucket, nw_batch *batch);
+/* Fills a batch with changes, and makes them on the model. */
+void read_batch(borrower *self, nw_batch *batch);
 
 #endif

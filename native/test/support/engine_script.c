@@ -2,7 +2,6 @@
  * The engine reads the real clock, so a script's deadlines are all either long past or years away. Equal
  * deadlines in different buckets have no set order, so a deadline's lowest bits are its bucket.
  */
-#include "borrower.h"
 #include "check.h"
 #include "fake_pages.h"
 #include "fixtures.h"
@@ -18,9 +17,12 @@ typedef struct player {
     nw_engine *engine;
     bool closed;
     int64_t tokens;
-    borrower binding;
     model list;
 } player;
+
+static uint32_t bucket_of(int64_t id) {
+    return (uint32_t)((uint64_t)id >> NW_INDEX_BITS) % NW_MAX_BUCKETS;
+}
 
 static int64_t read_deadline(player *p, uint32_t bucket) {
     int64_t time_ns = read_time(&p->input, 0, 63);
@@ -30,12 +32,10 @@ static int64_t read_deadline(player *p, uint32_t bucket) {
     return time_ns == NW_NEVER ? NW_NEVER : (time_ns & -BUCKETS_IN_USE) | bucket % BUCKETS_IN_USE;
 }
 
-static int64_t read_token(player *p) {
-    return read_below(&p->input, 16) == 15 ? NW_BARRIER : ++p->tokens;
-}
-
 static void schedule(player *p) {
-    int64_t deadline_ns = read_deadline(p, 0);
+    uint32_t bucket = read_below(&p->input, BUCKETS_IN_USE) % p->engine->bucket_count;
+    choose_bucket(p->engine, bucket);
+    int64_t deadline_ns = read_deadline(p, bucket);
     uint32_t flags = read_below(&p->input, 8) == 0 ? NW_KEEP : 0;
     for (int64_t left = read_distance(&p->input, 7); left >= 0 && p->list.size < MAX_SIZE; left--) {
         int64_t id = nw_engine_schedule(p->engine, deadline_ns, ++p->tokens, flags);
@@ -67,31 +67,8 @@ static void take_due(player *p) {
         CHECK_EQ(count, -ESHUTDOWN);
         return;
     }
-    for (int32_t i = 0; i + 1 < count; i++) {
-        CHECK(events[i].token != NW_BARRIER);
-    }
     CHECK_LE(count, capacity);
-    bool barred = count > 0 && events[count - 1].token == NW_BARRIER;
-    model_poll(&p->list, BUCKETS_IN_USE, events, count, barred ? count : capacity);
-}
-
-static void borrow(player *p) {
-    int64_t ids[MAX_LOAN];
-    uint32_t bucket = read_below(&p->input, BUCKETS_IN_USE);
-    int32_t capacity = read_loan_size(&p->binding);
-    if (p->closed) {
-        CHECK_EQ(nw_engine_lend(p->engine, bucket, ids, 1), -ESHUTDOWN);
-    } else if (capacity > 0) {
-        int32_t count = nw_engine_lend(p->engine, bucket, ids, capacity);
-        accept_loan(&p->binding, bucket % p->engine->bucket_count, ids, count, capacity);
-    }
-}
-
-static void send_batch(player *p) {
-    nw_batch batch;
-    uint32_t bucket = read_below(&p->input, BUCKETS_IN_USE);
-    read_batch(&p->binding, bucket % p->engine->bucket_count, &batch);
-    nw_engine_apply(p->engine, bucket, &batch);
+    model_poll(&p->list, BUCKETS_IN_USE, events, count, capacity);
 }
 
 static void wake_reserve_or_close(player *p) {
@@ -100,7 +77,7 @@ static void wake_reserve_or_close(player *p) {
     if (kind == 127) {
         nw_engine_close(p->engine);
         p->closed = true;
-        p->list.size = p->binding.spare_count = 0;
+        p->list.size = 0;
     } else if (kind % 2 == 0) {
         CHECK_EQ(nw_engine_wake(p->engine), expected);
     } else {
@@ -109,12 +86,10 @@ static void wake_reserve_or_close(player *p) {
 }
 
 void play_on_engine(script input) {
-    static void (*const moves[])(player * p) = {schedule, schedule,   reschedule, reschedule,
-                                                cancel,   cancel,     take_due,   take_due,
-                                                borrow,   send_batch, send_batch, wake_reserve_or_close};
+    static void (*const moves[])(player * p) = {schedule, schedule, reschedule, reschedule,           cancel,
+                                                cancel,   take_due, take_due,   wake_reserve_or_close};
     static player p;
     p = (player){.input = input};
-    p.binding = (borrower){&p.input, &p.list, &p, read_deadline, read_token, .max_size = MAX_SIZE};
     nw_engine_config config = {.size = sizeof config, .spin_ppm = -1};
     config.precision = read_below(&p.input, NW_SPIN + 1);
     config.buckets = read_below(&p.input, NW_MAX_BUCKETS + 1);
@@ -122,7 +97,7 @@ void play_on_engine(script input) {
     while (p.input.left > 0) {
         moves[read_below(&p.input, COUNT(moves))](&p);
         check_engine(p.engine);
-        CHECK_EQ(stats_of(p.engine).pending, p.list.size + p.binding.spare_count);
+        CHECK_EQ(stats_of(p.engine).pending, p.list.size);
     }
     nw_engine_destroy(p.engine);
     CHECK_EQ(pages_counted().mappings, 0);

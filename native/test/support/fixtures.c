@@ -1,6 +1,5 @@
 #include "fixtures.h"
 
-#include "borrower.h"
 #include "check.h"
 #include "engine.h"
 
@@ -37,15 +36,9 @@ int64_t arm_in_engine(nw_engine *engine, int64_t deadline_ns, int64_t token) {
     return id;
 }
 
-int64_t arm_by_batch(nw_engine *engine, uint32_t bucket, int64_t deadline_ns, int64_t token) {
-    int64_t last_id = 0;
-    int32_t count = nw_engine_lend(engine, bucket, &last_id, 1);
-    if (count < 0) {
-        return count;
-    }
-    nw_batch batch = {.arming_count = 1, .armings = {{last_id + NEXT_USE, token, deadline_ns}}};
-    nw_engine_apply(engine, bucket, &batch);
-    return last_id + NEXT_USE;
+void choose_bucket(nw_engine *engine, uint32_t bucket) {
+    engine->bucket_of_thread[(uintptr_t)pthread_self() % NW_THREAD_HASHES] =
+        (uint8_t)(bucket % engine->bucket_count + 1);
 }
 
 static void check_batch(const nw_event *events, int32_t count, int64_t *last_ns, int64_t now_ns) {

@@ -14,8 +14,8 @@ nw_engine_stats stats_of(nw_engine *engine);
 int64_t arm_in_queue(nw_queue *queue, int64_t deadline_ns, int64_t token);
 int64_t arm_in_engine(nw_engine *engine, int64_t deadline_ns, int64_t token);
 
-/* Borrows a record of a bucket and arms it in a batch of its own. Returns the id, or the loan's error. */
-int64_t arm_by_batch(nw_engine *engine, uint32_t bucket, int64_t deadline_ns, int64_t token);
+/* Makes the calling thread's next timers go to this bucket. */
+void choose_bucket(nw_engine *engine, uint32_t bucket);
 
 /* Takes all that is due, checks that it comes in deadline order and not early, and returns how many. */
 int64_t drain_queue(nw_queue *queue, int64_t now_ns);

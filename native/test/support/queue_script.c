@@ -184,14 +184,9 @@ static void borrow(player *p) {
         if (pages_counted().failures > failures) {
             CHECK_EQ(count, -ENOMEM);
         } else {
-            accept_loan(&p->binding, 0, ids, count, capacity);
+            accept_loan(&p->binding, ids, count, capacity);
         }
     }
-}
-
-static int64_t read_batch_deadline(player *p, uint32_t bucket) {
-    CHECK_EQ(bucket, 0);
-    return read_deadline(p);
 }
 
 static int64_t next_token(player *p) {
@@ -200,7 +195,7 @@ static int64_t next_token(player *p) {
 
 static void send_batch(player *p) {
     nw_batch batch;
-    read_batch(&p->binding, 0, &batch);
+    read_batch(&p->binding, &batch);
     int64_t allocations = pages_counted().allocations;
     nw_queue_apply(p->queue, &batch);
     CHECK_EQ(pages_counted().allocations, allocations);
@@ -250,7 +245,7 @@ void play_on_queue(script input) {
     static player p;
     p = (player){.input = input};
     p.max_size = sizes[read_below(&p.input, COUNT(sizes))];
-    p.binding = (borrower){&p.input, &p.list, &p, read_batch_deadline, next_token, .max_size = p.max_size};
+    p.binding = (borrower){&p.input, &p.list, &p, read_deadline, next_token, .max_size = p.max_size};
     p.arm_bits = 16 + read_below(&p.input, 48);
     p.clock_bits = read_below(&p.input, p.arm_bits + 1);
     p.wild_clock = read_below(&p.input, 4) == 0;
