@@ -27,8 +27,8 @@ final class Crew {
     void start() {
         try {
             ExitHook.add(driver.alarm);
+            runners.add(first); // before the watcher can look, find none, and hire one
             watcher.thread = threads.start("watchdog", id -> watcher.run());
-            runners.add(first);
             threads.startDriver(id -> run(first, id));
         } catch (RuntimeException | Error e) {
             end();
