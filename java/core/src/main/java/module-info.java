@@ -3,6 +3,7 @@
 module io.nanowheel {
     // Only recording lateness needs it. It is an automatic module, which jlink would refuse.
     requires static transitive HdrHistogram;
+    requires static jdk.jfr;
     requires static org.jspecify;
 
     exports io.nanowheel;

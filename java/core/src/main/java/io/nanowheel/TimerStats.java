@@ -32,19 +32,19 @@ public final class TimerStats {
         return counts.droppedTicks();
     }
 
-    /** {@return how many times a {@link StallException} was reported} */
+    /** {@return stalls: each {@link StallException}, and those behind an adapter's tasks, which no handler is told of} */
     public long stalls() {
         return counts.stalls();
     }
 
     /** {@return how many times the engine woke from waiting for timers} */
     public long wakeups() {
-        return counts.activity().wakeups();
+        return counts.wakeups();
     }
 
     /** {@return nanoseconds spent spinning, sleepers included} */
     public long spinNanos() {
-        return counts.activity().spinNanos();
+        return counts.spinNanos();
     }
 
     /** {@return the share of one core spent spinning over the engine's life} */
@@ -54,7 +54,33 @@ public final class TimerStats {
 
     /** {@return the native memory in use} */
     public long nativeBytes() {
-        return counts.activity().nativeBytes();
+        return counts.nativeBytes();
+    }
+
+    /** {@return the engine's threads that run callbacks, idle ones included; while there are any, one more watches them} */
+    public int threads() {
+        return counts.threads();
+    }
+
+    /**
+     * Says how far behind the engine is. Work that has been handed to an {@link java.util.concurrent.Executor} and waits in
+     * its queue is not seen.
+     *
+     * @return nanoseconds for which the oldest due callback has waited for a thread, its scope or its own ticker; zero if
+     *     none waits, and under a {@link VirtualClock}
+     */
+    public long backlogNanos() {
+        return counts.backlogNanos();
+    }
+
+    /**
+     * Shows a callback that hangs, even if nothing waits behind it. Of the callbacks on an {@link
+     * java.util.concurrent.Executor}, only those of scopes and tickers are seen.
+     *
+     * @return nanoseconds for which the oldest running callback has run; zero if none runs, and under a {@link VirtualClock}
+     */
+    public long oldestCallbackNanos() {
+        return counts.oldestCallbackNanos();
     }
 
     /** {@return {@code "native"} or {@code "portable"}} */
@@ -66,7 +92,8 @@ public final class TimerStats {
     public String toString() {
         return String.format(
                 Locale.ROOT,
-                "backend=%s pending=%d fired=%d stopped=%d droppedTicks=%d stalls=%d wakeups=%d spinShare=%.4f nativeBytes=%d",
+                "backend=%s pending=%d fired=%d stopped=%d droppedTicks=%d stalls=%d wakeups=%d spinShare=%.4f nativeBytes=%d"
+                        + " threads=%d backlogNanos=%d oldestCallbackNanos=%d",
                 backend(),
                 pending(),
                 fired(),
@@ -75,6 +102,9 @@ public final class TimerStats {
                 stalls(),
                 wakeups(),
                 spinShare(),
-                nativeBytes());
+                nativeBytes(),
+                threads(),
+                backlogNanos(),
+                oldestCallbackNanos());
     }
 }

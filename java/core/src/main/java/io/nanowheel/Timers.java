@@ -408,7 +408,19 @@ public final class Timers extends TimerFactory {
     }
 
     /**
-     * Copies the histogram of how late callbacks have started since the engine was built.
+     * Describes the engine for a person: its counters and threads, each running callback with its stack, the ten scopes
+     * that are furthest behind, and the next ten timers due. It visits every pending timer, while they go on firing, so it is
+     * for occasional use. Line breaks and control characters in names are escaped. The format may change.
+     *
+     * @return several lines of text, also after the engine is closed
+     */
+    public String dump() {
+        return engine.dump(stats().toString());
+    }
+
+    /**
+     * Copies the histogram of how late callbacks have started since the engine was built. A tick counts from the oldest
+     * that was due, even if its ticker dropped that one, so a pause shows in full.
      *
      * @return nanoseconds, to three digits and up to an hour
      * @throws IllegalStateException unless built with {@link TimersBuilder#recordLateness}

@@ -10,7 +10,16 @@ import java.util.List;
  * @param backlogNanos how long the oldest due work has been waiting for a thread, or for its scope
  */
 public record Activity(
-        long wakeups, long spinNanos, long nativeBytes, int threads, long backlogNanos, List<Call> calls) {
+        long wakeups, long spinNanos, long nativeBytes, List<Thread> threads, long backlogNanos, List<Call> calls) {
     /** A callback that is running, and how many more are due in its scope. */
     public record Call(Thread thread, Entry entry, long ageNanos, int waiting) {}
+
+    /** Zero if no callback is running. */
+    public long oldestCallNanos() {
+        long oldest = 0;
+        for (Call call : calls) {
+            oldest = Math.max(oldest, call.ageNanos);
+        }
+        return oldest;
+    }
 }

@@ -20,6 +20,9 @@ final class Alarm {
     /** Getting ready to wait costs about this much. Counting it against the budget lets a storm's timers share wake-ups. */
     private static final long LEAST_WAIT_NANOS = 1_000;
 
+    /** A spin that ends this much too late has lost its processor, which counts as a late wake-up. */
+    private static final long PREEMPTED_NANOS = 20_000;
+
     private final Pacer pacer;
     private final AtomicLong wakeAt = new AtomicLong(AWAKE);
     private volatile @Nullable Thread keeper;
@@ -28,6 +31,7 @@ final class Alarm {
     private volatile long wakeups;
     private volatile long idleSpinNanos;
     private volatile long lastWakeUp;
+    private volatile long lastWaitBegan;
     private int ticket;
 
     Alarm(Pacer pacer) {
@@ -76,14 +80,15 @@ final class Alarm {
 
     /** Sleeps once. Returns false instead if the time is so near that the keeper should spin. */
     boolean sleep(long time) {
-        long nanos = Math.max(Nanos.until(System.nanoTime(), time), LEAST_WAIT_NANOS);
+        long start = System.nanoTime();
+        long nanos = Math.max(Nanos.until(start, time), LEAST_WAIT_NANOS);
         if (ExitHook.isExiting()) {
             LockSupport.parkNanos(this, nanos);
         } else if (!pacer.sleep(Pacer.KEEPER, ticket, nanos)) {
             return false;
         }
         wakeups = wakeups + 1;
-        lastWakeUp = System.nanoTime();
+        woke(start);
         return true;
     }
 
@@ -96,7 +101,7 @@ final class Alarm {
             return false;
         }
         spin(time, start + Math.min(nanos - IDLE_SPIN_NANOS, IDLE_SPIN_NANOS));
-        lastWakeUp = System.nanoTime();
+        woke(start);
         idleSpinNanos = idleSpinNanos + lastWakeUp - start;
         return true;
     }
@@ -104,11 +109,27 @@ final class Alarm {
     /** Spins until a time, unless the alarm, which is set for {@code setFor}, is rung first. Returns whether it got there. */
     boolean spin(long setFor, long until) {
         while (wakeAt.get() == setFor) {
-            if (System.nanoTime() >= until) {
+            long now = System.nanoTime();
+            if (now >= until) {
+                if (now - until > PREEMPTED_NANOS) {
+                    woke(until);
+                }
                 return true;
             }
         }
         return false;
+    }
+
+    /** Notes the end of a wait that began at this time. */
+    void woke(long began) {
+        lastWaitBegan = began;
+        lastWakeUp = System.nanoTime();
+    }
+
+    /** How long the keeper's last wait went on after a time that fell within it; otherwise zero. */
+    long sleptPast(long time) {
+        long ended = lastWakeUp;
+        return lastWaitBegan <= time ? Nanos.since(time, ended) : 0;
     }
 
     long wakeups() {

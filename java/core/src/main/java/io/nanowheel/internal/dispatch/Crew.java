@@ -1,5 +1,6 @@
 package io.nanowheel.internal.dispatch;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.LockSupport;
@@ -29,7 +30,10 @@ final class Crew {
             ExitHook.add(driver.alarm);
             runners.add(first); // before the watcher can look, find none, and hire one
             watcher.thread = threads.start("watchdog", id -> watcher.run());
-            threads.startDriver(id -> run(first, id));
+            threads.startDriver(id -> {
+                driver.alarm.woke(Long.MIN_VALUE); // to the first timers, starting a thread is a wake-up
+                run(first, id);
+            });
         } catch (RuntimeException | Error e) {
             end();
             throw e;
@@ -55,6 +59,18 @@ final class Crew {
 
     void remove(Runner runner) {
         runners.remove(runner);
+    }
+
+    /** The runners' threads that have started. */
+    List<Thread> threads() {
+        List<Thread> started = new ArrayList<>();
+        for (Runner runner : runners) {
+            Thread thread = runner.turn.thread;
+            if (thread != null) {
+                started.add(thread);
+            }
+        }
+        return started;
     }
 
     boolean hasEnded() {

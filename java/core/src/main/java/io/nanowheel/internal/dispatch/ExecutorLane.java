@@ -68,7 +68,7 @@ final class ExecutorLane extends Lane implements Runnable {
 
     /** Offers the one event that a runner has taken from the lane. */
     void offer(Turn runner, Entry entry) {
-        Throwable refusal = execute(new Firing(driver.owner, runner.address, runner.order, runner.time));
+        Throwable refusal = execute(new Firing(driver, runner.address, runner.order, runner.time));
         if (refusal != null && !is(ExecutorService::isShutdown)) {
             synchronized (driver.index) {
                 due.makeRoom(1);

@@ -2,20 +2,47 @@ package io.nanowheel.internal.dispatch;
 
 import io.nanowheel.internal.timer.Callbacks;
 import io.nanowheel.internal.timer.Entry;
-import io.nanowheel.internal.timer.Owner;
+import io.nanowheel.internal.timer.FuncTicker;
+import org.jspecify.annotations.Nullable;
 
 /** One due callback as an executor's job. It refers to no timer, so one that is stopped while this is queued is let go of. */
-record Firing(Owner owner, long address, long order, long time) implements Runnable {
+record Firing(RealTime driver, long address, long order, long time) implements Runnable {
     @Override
     public void run() {
-        Entry entry = owner.time.pages().find(address, order);
+        Entry entry = driver.pages.find(address, order);
         if (entry != null) {
+            Turn watched = entry instanceof FuncTicker ? watch(entry) : null;
             boolean interrupted = enter();
             try {
-                entry.fire(order, time, owner.failures);
+                entry.fire(order, time, driver.owner.failures);
             } finally {
                 leave(interrupted);
+                if (watched != null) {
+                    synchronized (driver.index) {
+                        driver.queue.discharge(watched);
+                    }
+                }
             }
+        }
+    }
+
+    /** Shows the watcher a handler that may hold up its own ticker, unless an executor is running it on a runner. */
+    private @Nullable Turn watch(Entry ticker) {
+        try {
+            if (Callbacks.isInsideOne()) {
+                return null;
+            }
+            Turn turn = new Turn();
+            turn.entry = ticker;
+            turn.countCall();
+            synchronized (driver.index) {
+                turn.takenAt = driver.queue.now = System.nanoTime();
+                driver.watchForStalls();
+                driver.queue.enlist(turn);
+            }
+            return turn;
+        } catch (OutOfMemoryError e) {
+            return null;
         }
     }
 

@@ -88,6 +88,11 @@ public final class RealTime implements Driver, Time {
         return (now - origin) >> 4;
     }
 
+    /** The reverse of {@link #order}: an arming with this order was made no earlier. */
+    public long timeOfOrder(long order) {
+        return origin + (order << 4);
+    }
+
     @Override
     public Pages pages() {
         return pages;
@@ -230,14 +235,14 @@ public final class RealTime implements Driver, Time {
                 alarm.wakeups() + (second == null ? 0 : second.alarm.wakeups()),
                 sleepers.spinNanos() + alarm.idleSpinNanos(),
                 pages.nativeBytes() + (second == null ? 0 : second.pages.nativeBytes()),
-                current == null ? 0 : current.runners.size(),
+                current == null ? List.of() : current.threads(),
                 backlog,
                 calls);
     }
 
-    /** When the thread that keeps time last woke. A callback that starts much later than this was behind others. */
-    public long lastWakeUp() {
-        return alarm.lastWakeUp();
+    /** How much of a starting callback's lateness came from the thread that keeps time waking after it was due. */
+    public long sleptPast(long due) {
+        return alarm.sleptPast(due);
     }
 
     @Override

@@ -240,7 +240,7 @@ public final class VirtualTime implements Time {
 
         @Override
         public Activity activity() {
-            return new Activity(0, 0, pages.nativeBytes(), 0, 0, List.of());
+            return new Activity(0, 0, pages.nativeBytes(), List.of(), 0, List.of());
         }
 
         @Override

@@ -95,9 +95,10 @@ final class Watcher {
             look();
         }
         sweep(now);
+        long wakeBy = Math.min(epochEnd, driver.owner.observer.review(now));
         Thread.interrupted();
         if (!crew.hasEnded()) {
-            LockSupport.parkNanos(this, Nanos.until(System.nanoTime(), Math.min(lookAt, Math.min(epochEnd, sweepAt))));
+            LockSupport.parkNanos(this, Nanos.until(System.nanoTime(), Math.min(lookAt, Math.min(wakeBy, sweepAt))));
         }
     }
 

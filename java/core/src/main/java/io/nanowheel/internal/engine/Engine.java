@@ -1,8 +1,8 @@
 package io.nanowheel.internal.engine;
 
+import io.nanowheel.internal.dispatch.Activity;
 import io.nanowheel.internal.dispatch.Driver;
 import io.nanowheel.internal.dispatch.Options;
-import io.nanowheel.internal.dispatch.RealTime;
 import io.nanowheel.internal.dispatch.VirtualTime;
 import io.nanowheel.internal.support.Nanos;
 import io.nanowheel.internal.support.VirtualThreads;
@@ -54,7 +54,7 @@ public final class Engine implements WaitClock {
         this.settings = settings;
         reports = new Reports(settings);
         VirtualTime virtual = settings.virtualTime;
-        driver = virtual == null ? new RealTime(settings, reports) : virtual.attach(settings, reports);
+        driver = virtual == null ? reports.newDriver() : virtual.attach(settings, reports);
         owner = driver.owner();
         boolean ordered = virtual != null || settings.mode == Options.Mode.SERIAL;
         home = new Home(owner, Home.Kind.ENGINE, driver.newRoute(null, false), ordered);
@@ -172,6 +172,7 @@ public final class Engine implements WaitClock {
                 listener.run();
             }
         }
+        reports.close();
     }
 
     // ---- Figures ----
@@ -185,13 +186,23 @@ public final class Engine implements WaitClock {
     }
 
     public Figures figures() {
+        Activity activity = driver.activity();
         return new Figures(
                 pending(),
                 owner.total(Counts::fired),
                 owner.total(Counts::stopped),
                 owner.droppedTicks(),
                 reports.stalls(),
-                driver.activity(),
+                activity.wakeups(),
+                activity.spinNanos(),
+                activity.nativeBytes(),
+                activity.threads().size(),
+                activity.backlogNanos(),
+                activity.oldestCallNanos(),
                 System.nanoTime() - createdAt);
+    }
+
+    public String dump(String counters) {
+        return Dump.of(settings, owner, driver.activity(), counters);
     }
 }

@@ -1,7 +1,16 @@
 package io.nanowheel.internal.engine;
 
-import io.nanowheel.internal.dispatch.Activity;
-
-/** An engine's counters at one time. */
+/** An engine's counters at one time. Users keep them, so they refer to no thread or callback. */
 public record Figures(
-        long pending, long fired, long stopped, long droppedTicks, long stalls, Activity activity, long ageNanos) {}
+        long pending,
+        long fired,
+        long stopped,
+        long droppedTicks,
+        long stalls,
+        long wakeups,
+        long spinNanos,
+        long nativeBytes,
+        int threads,
+        long backlogNanos,
+        long oldestCallbackNanos,
+        long ageNanos) {}

@@ -1,7 +1,8 @@
 package io.nanowheel.internal.engine;
 
 import io.nanowheel.StallException;
-import io.nanowheel.internal.backend.Backends;
+import io.nanowheel.internal.dispatch.Activity;
+import io.nanowheel.internal.dispatch.RealTime;
 import io.nanowheel.internal.support.Nanos;
 import io.nanowheel.internal.timer.Entry;
 import io.nanowheel.internal.timer.Home;
@@ -10,61 +11,128 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
 
-/** Records how late callbacks start, and tells the exception handler of failures and stalls. */
+/** Passes what happens in an engine to its histogram, to Flight Recorder, and to the exception handler or else the log. */
 final class Reports implements Observer {
     private final Settings settings;
     private final @Nullable Lateness lateness;
     private final AtomicLong stalls = new AtomicLong();
 
+    // Apart, so that a flood of failures hides no stall.
+    private final ErrorLog failureLog;
+    private final ErrorLog stallLog;
+
+    /** Null in virtual time. Set before the engine has any thread. */
+    private @Nullable RealTime driver;
+
+    /** Null until the process has started Flight Recorder. */
+    private volatile @Nullable FlightEvents events;
+
     Reports(Settings settings) {
         this.settings = settings;
         lateness = settings.recordLateness ? new Lateness() : null;
+        failureLog = new ErrorLog(settings, "Failures");
+        stallLog = new ErrorLog(settings, "Stalls");
+    }
+
+    /** Makes the real-time driver that these reports are about. */
+    RealTime newDriver() {
+        RealTime made = new RealTime(settings, this);
+        driver = made;
+        joinFlightRecorder();
+        return made;
+    }
+
+    /** Loading the events takes milliseconds, so it is left to the thread that builds the engine, and to the watcher. */
+    private void joinFlightRecorder() {
+        if (events == null && driver != null && Flight.hasStarted()) {
+            events = Flight.eventsFor(settings, driver);
+        }
+    }
+
+    @Override
+    public long review(long now) {
+        joinFlightRecorder();
+        return Math.min(failureLog.review(now), stallLog.review(now));
     }
 
     @Override
     public void starting(Entry entry, long due) {
-        if (lateness != null && entry.home.kind != Home.Kind.INTERNAL) {
-            lateness.record(Nanos.since(due, entry.home.owner.time.now()));
+        FlightEvents flight = events;
+        if ((lateness != null || flight != null) && entry.home.kind != Home.Kind.INTERNAL) {
+            if (lateness != null) {
+                lateness.record(Nanos.since(due, entry.home.owner.time.now()));
+            }
+            if (flight != null) {
+                flight.starting(entry, due);
+            }
         }
     }
 
     @Override
     public void failed(Entry entry, Throwable failure) {
-        failed(failure);
+        report(failureLog, "A callback failed", entry, failure);
     }
 
     @Override
     public void failed(Throwable failure) {
-        try {
-            if (settings.exceptionHandler == null) {
-                Backends.log().log(System.Logger.Level.ERROR, "A timer failed", failure);
-            } else {
-                settings.exceptionHandler.accept(failure);
-            }
-        } catch (Throwable second) {
-            try {
-                Backends.log().log(System.Logger.Level.ERROR, "A timer failed", failure);
-                Backends.log().log(System.Logger.Level.ERROR, "The exception handler failed in turn", second);
-            } catch (Throwable third) {
-                // There is nowhere left to say it, and the other timers must go on.
-            }
-        }
+        report(failureLog, "Running timers failed", null, failure);
     }
 
     @Override
     public void stalled(@Nullable Home home, String message, long nanos, @Nullable Thread culprit) {
         stalls.incrementAndGet();
+        StackTraceElement[] stack = culprit == null ? new StackTraceElement[0] : culprit.getStackTrace();
+        Entry running = callbackOn(culprit);
+        FlightEvents flight = events;
+        if (flight != null) {
+            flight.stalled(home, nanos, running, culprit, stack);
+        }
         if (home != null && home.expectsLongCallbacks()) {
             return;
         }
-        String name = home == null ? null : home.name();
-        StallException stall = new StallException((name == null ? "" : "in the scope '" + name + "', ")
-                + message
-                + (culprit == null ? "" : " on " + culprit.getName()));
-        if (culprit != null) {
-            stall.setStackTrace(culprit.getStackTrace());
+        StringBuilder text = new StringBuilder("in ").append(Names.engine(settings));
+        if (home != null && home.name() != null) {
+            text.append(", ").append(Names.scope(home.name()));
         }
-        failed(stall);
+        text.append(", ").append(Names.escape(message));
+        if (home == null && running != null) {
+            text.append("; the longest running is ").append(Names.callback(running));
+        }
+        if (culprit != null) {
+            text.append(" on ").append(Names.escape(culprit.getName()));
+        }
+        StallException stall = new StallException(text.toString());
+        stall.setStackTrace(stack);
+        report(stallLog, "Timers stalled", running, stall);
+    }
+
+    private @Nullable Entry callbackOn(@Nullable Thread thread) {
+        if (driver != null) {
+            for (Activity.Call call : driver.activity().calls()) {
+                if (call.thread() == thread) {
+                    return call.entry();
+                }
+            }
+        }
+        return null;
+    }
+
+    private void report(ErrorLog log, String what, @Nullable Entry entry, Throwable failure) {
+        if (settings.exceptionHandler == null) {
+            log.add(what, entry, failure);
+            return;
+        }
+        try {
+            settings.exceptionHandler.accept(failure);
+        } catch (Throwable second) {
+            log.add(what, entry, failure);
+            log.add("The exception handler failed in turn", entry, second);
+        }
+    }
+
+    void close() {
+        failureLog.flush();
+        stallLog.flush();
     }
 
     long stalls() {

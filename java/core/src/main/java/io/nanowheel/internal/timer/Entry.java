@@ -424,6 +424,11 @@ public abstract class Entry {
         }
     }
 
+    /** As {@link #deadline}, on the engine's clock. In a paused scope it is never. */
+    public final long engineDeadline() {
+        return home.engineTime(deadline());
+    }
+
     public final Duration remaining() {
         long due = deadline();
         return due == Nanos.NEVER && !isPending() ? Duration.ZERO : Duration.ofNanos(Nanos.until(home.now(), due));

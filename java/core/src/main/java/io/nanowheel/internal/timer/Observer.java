@@ -15,4 +15,7 @@ public interface Observer {
 
     /** Due work has waited for too long. It is in this home, or with none, anywhere in the engine. */
     void stalled(@Nullable Home home, String message, long nanos, @Nullable Thread culprit);
+
+    /** Lends it the watcher's thread, whenever that wakes. Returns the time by which it wants the next call, or never. */
+    long review(long now);
 }
