@@ -11,6 +11,8 @@ enum Count {
     SLEEPS("sleeps"),
     ENGINES("engines closed under load"),
     SCOPES("scopes closed under load"),
+    CROWDS("crowds of threads"),
+    OVERLOADS("overloads"),
     BLOCKED("callbacks that blocked"),
     THROWN("callbacks that threw"),
     HANDLED("  seen by the handler"),
@@ -20,6 +22,8 @@ enum Count {
     LOST("lost"),
     DOUBLED("doubled"),
     EARLY("early"),
+    OVERTAKEN("out of order"),
+    STARVED("starved"),
     BROKEN("other faults");
 
     final String label;

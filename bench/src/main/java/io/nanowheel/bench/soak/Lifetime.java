@@ -3,15 +3,15 @@ package io.nanowheel.bench.soak;
 import io.nanowheel.Dispatch;
 import io.nanowheel.Precision;
 import io.nanowheel.StallException;
+import io.nanowheel.TimerScope;
 import io.nanowheel.TimerStats;
 import io.nanowheel.Timers;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.ArrayBlockingQueue;
+import java.util.SplittableRandom;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Phaser;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.random.RandomGenerator;
 
@@ -19,6 +19,7 @@ import java.util.random.RandomGenerator;
 final class Lifetime {
     static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(30);
     private static final int SCOPES = 3;
+    private static final int CROWD = 200;
 
     enum Mode {
         ISOLATED,
@@ -29,17 +30,18 @@ final class Lifetime {
     final Tally tally = new Tally();
     private final RandomGenerator random;
     private final Timers timers;
-
-    /** Small enough to refuse work whenever a callback blocks. */
-    private final ExecutorService executor =
-            new ThreadPoolExecutor(2, 2, 0, TimeUnit.SECONDS, new ArrayBlockingQueue<>(256));
+    private final Mode mode;
+    private final boolean exact = true;
+    private final FickleExecutor executor = new FickleExecutor();
 
     /** The engine's own room, and then its scopes. */
     private final List<Room> open = new CopyOnWriteArrayList<>();
 
     private final List<Room> closed = new ArrayList<>();
+    private final List<Overload> overloads = new ArrayList<>();
 
     Lifetime(Mode mode, RandomGenerator random) {
+        this.mode = mode;
         this.random = random;
         timers = Timers.builder()
                 .dispatch(
@@ -51,7 +53,7 @@ final class Lifetime {
                 .precision(precision(random.nextInt(16)))
                 .exceptionHandler(this::handle)
                 .build();
-        open.add(new Room(timers, tally, mode == Mode.SERIAL, 1 << random.nextInt(8, 17)));
+        open.add(new Room(timers, tally, mode == Mode.SERIAL, exact, 1 << random.nextInt(8, 17)));
         for (int i = 0; i < SCOPES; i++) {
             open.add(newScope());
         }
@@ -63,11 +65,11 @@ final class Lifetime {
     }
 
     private Room newScope() {
-        return new Room(
-                random.nextBoolean() ? timers.newScope() : timers.newScope(executor),
-                tally,
-                true,
-                1 << random.nextInt(2, 12));
+        return new Room(anyScope(), tally, true, exact, 1 << random.nextInt(2, 12));
+    }
+
+    private TimerScope anyScope() {
+        return random.nextBoolean() ? timers.newScope() : timers.newScope(executor);
     }
 
     private void handle(Throwable failure) {
@@ -95,7 +97,7 @@ final class Lifetime {
             } catch (InterruptedException e) {
                 total.fault(Count.BROKEN, "a sleeper was interrupted");
             }
-            new Venue(total, timers::nanoTime, false).requireReached(deadline, "a sleep ended");
+            new Venue(total, timers::nanoTime, false, exact).requireReached(deadline, "a sleep ended");
             total.add(Count.SLEEPS);
             return true;
         });
@@ -111,6 +113,44 @@ final class Lifetime {
         tally.add(Count.SCOPES);
     }
 
+    /** Sets far more threads than there are cores on one room, all at once. */
+    void crowd() {
+        Room room = open.get(random.nextInt(open.size()));
+        Phaser together = new Phaser(CROWD + 1);
+        for (int i = 0; i < CROWD; i++) {
+            RandomGenerator dice = new SplittableRandom(random.nextLong());
+            Runnable member = () -> {
+                together.arriveAndAwaitAdvance();
+                for (int round = 0; round < 50; round++) {
+                    room.play(dice);
+                }
+                together.arrive();
+            };
+            new Thread(member, "crowd-" + i).start();
+        }
+        together.arriveAndAwaitAdvance();
+        together.arriveAndAwaitAdvance();
+        tally.add(Count.CROWDS);
+    }
+
+    /**
+     * Overloads the engine, and checks meanwhile that every lagging ticker and every other room is served. An engine that
+     * can add threads gets more blocking scopes than it may have threads.
+     */
+    void overload() {
+        Overload overload = new Overload(tally, exact);
+        overloads.add(overload);
+        overload.addCrowded(anyScope());
+        overload.addBlocking(timers.newScope(executor));
+        for (int i = mode == Mode.ISOLATED ? 300 : 2; i > 0; i--) {
+            overload.addBlocking(timers.newScope());
+        }
+        overload.audit(PATIENCE_NANOS);
+        open.forEach(room -> room.audit(PATIENCE_NANOS));
+        overload.close();
+        tally.add(Count.OVERLOADS);
+    }
+
     /** Closes the engine while others use it, and compares the accounts with the engine's own counters. */
     void close() {
         open.forEach(room -> room.audit(PATIENCE_NANOS));
@@ -123,6 +163,7 @@ final class Lifetime {
                 () -> callbacks() >= stats.fired() && tally.get(Count.HANDLED) >= tally.get(Count.THROWN),
                 System.nanoTime() + PATIENCE_NANOS);
         closed.forEach(Room::settle);
+        overloads.forEach(Overload::settle);
         executor.shutdown();
         compare("callbacks", callbacks(), stats.fired());
         compare("stops", tally.get(Count.STOPPED) + tally.get(Count.DROPPED), stats.stopped());

@@ -16,16 +16,16 @@ final class Room {
     private final Tally tally;
     private final List<Account> accounts = new ArrayList<>();
 
-    Room(TimerFactory factory, Tally tally, boolean oneAtATime, int timers) {
+    Room(TimerFactory factory, Tally tally, boolean oneAtATime, boolean exact, int timers) {
         this.factory = factory;
         this.tally = tally;
-        Venue venue = new Venue(tally, factory::nanoTime, oneAtATime);
+        Venue venue = new Venue(tally, factory::nanoTime, oneAtATime, exact);
         for (int i = 0; i < TICKERS; i++) {
             MissedTicks policy = MissedTicks.catchUp(2 * i);
             accounts.add(new TickerAccount(venue, handler -> factory.ticker(policy, handler), 500_000L << (2 * i)));
         }
         for (int i = 0; i < timers; i++) {
-            accounts.add(new TimerAccount(venue, factory::timer));
+            accounts.add(new TimerAccount(venue, factory::timer, factory::afterFunc));
         }
     }
 

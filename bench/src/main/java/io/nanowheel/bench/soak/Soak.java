@@ -77,14 +77,18 @@ public final class Soak implements Program {
         }
     }
 
-    /** Most engines live for a few steps, and some for hundreds. */
+    /** Most engines live for a few steps, and some for hundreds. The first, and one in eight after it, is pressed hard. */
     private void keep(int place, Mode mode, SplittableRandom random) {
-        while (true) {
+        for (int generation = 0; ; generation++) {
             Lifetime engine = engines.get(place);
             int steps = 1 << (random.nextInt(16) == 0 ? 8 : random.nextInt(4));
             for (int i = 0; i < steps && goesOn() && engine.tally.isClean(); i++) {
                 engine.nap(random.nextLong(40 * MILLI), total);
                 engine.replaceScope();
+            }
+            if (generation % 8 == 0) {
+                engine.crowd();
+                engine.overload();
             }
             engine.close();
             total.addAll(engine.tally, mode.name());

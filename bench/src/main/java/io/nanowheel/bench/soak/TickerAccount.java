@@ -19,12 +19,13 @@ final class TickerAccount implements Account {
     private @Nullable Arming active;
     private long settings;
     private long next;
+    private boolean armedInTime;
     private boolean tickedSinceChange = true;
 
     TickerAccount(Venue venue, Function<TickHandler, Ticker> maker, long roughPeriod) {
         this.venue = venue;
         period = (roughPeriod | SETTING_BITS) + 1;
-        Venue own = new Venue(venue.tally, venue::now, true);
+        Venue own = new Venue(venue.tally, venue::now, true, false);
         ticker = maker.apply((due, missed) -> venue.callback(() -> own.callback(() -> tick(due, missed))));
     }
 
@@ -37,6 +38,7 @@ final class TickerAccount implements Account {
         ticker.resetAt(first, period, TimeUnit.NANOSECONDS);
         venue.tally.add(Count.ARMED);
         venue.tally.add(Count.REPLACED, active == null ? 0 : 1);
+        armedInTime = venue.now() < first;
         settings++;
         next = first;
         change(arming);
@@ -82,6 +84,10 @@ final class TickerAccount implements Account {
         long off = due - (next + missed * period);
         if (off != 0) {
             venue.tally.fault(off > 0 ? Count.LOST : Count.DOUBLED, "a tick was " + off + " ns from its grid point");
+        }
+        // A tick that follows dropped ones may have taken the place of the first of them.
+        if (missed == 0) {
+            venue.requireOrder(due, armedInTime);
         }
         next = due + period;
         active = new Arming(next, false, Antic.NONE);

@@ -1,7 +1,9 @@
 package io.nanowheel.bench.soak;
 
 import io.nanowheel.Timer;
+import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -10,27 +12,42 @@ import org.jspecify.annotations.Nullable;
  * reset that returns true takes back the newest.
  */
 final class TimerAccount implements Account {
+    /** An arming, and whether it is known to have been complete before the deadline that the engine gave it. */
+    private record Debt(Arming arming, boolean inTime) {}
+
     private final Venue venue;
     private final Function<Runnable, Timer> maker;
-    private final ArrayDeque<Arming> owed = new ArrayDeque<>(2);
+    private final BiFunction<Duration, Runnable, Timer> afterFunc;
+    private final ArrayDeque<Debt> owed = new ArrayDeque<>(2);
     private @Nullable Timer timer;
 
-    TimerAccount(Venue venue, Function<Runnable, Timer> maker) {
+    TimerAccount(Venue venue, Function<Runnable, Timer> maker, BiFunction<Duration, Runnable, Timer> afterFunc) {
         this.venue = venue;
         this.maker = maker;
+        this.afterFunc = afterFunc;
     }
 
+    /**
+     * A third of the armings are by delay, for which a tolerant engine may skip reading the clock. The engine's deadline
+     * is then the arming's or a little later, so it can be checked for being early but not for its order.
+     */
     @Override
     public synchronized boolean arm(Arming arming) {
         if (isKept()) {
             return false;
         }
+        long deadline = arming.deadline();
+        boolean byDelay = deadline % 3 == 0;
+        Duration delay = Duration.ofNanos(deadline - venue.now());
         // A timer belongs to the bucket of the thread that made it, so new ones keep all buckets in use.
-        if (timer == null || (owed.isEmpty() && arming.deadline() % 4 == 0)) {
-            timer = maker.apply(() -> venue.callback(this::fire));
+        if (timer == null || (owed.isEmpty() && deadline % 4 == 0)) {
+            Runnable task = () -> venue.callback(this::fire);
+            timer = byDelay ? afterFunc.apply(delay, task) : maker.apply(task);
+            ended(!byDelay && timer.resetAt(deadline), Count.REPLACED);
+        } else {
+            ended(byDelay ? timer.reset(delay) : timer.resetAt(deadline), Count.REPLACED);
         }
-        ended(timer.resetAt(arming.deadline()), Count.REPLACED);
-        owed.addLast(arming);
+        owed.addLast(new Debt(arming, !byDelay && venue.now() < deadline));
         venue.tally.add(Count.ARMED);
         return true;
     }
@@ -43,7 +60,7 @@ final class TimerAccount implements Account {
     }
 
     private boolean isKept() {
-        return !owed.isEmpty() && owed.getLast().kept();
+        return !owed.isEmpty() && owed.getLast().arming().kept();
     }
 
     private void ended(boolean wasPending, Count how) {
@@ -66,12 +83,14 @@ final class TimerAccount implements Account {
     }
 
     private synchronized Antic pay() {
-        Arming paid = owed.pollFirst();
-        if (paid == null) {
+        Debt debt = owed.pollFirst();
+        if (debt == null) {
             venue.tally.fault(Count.DOUBLED, "an arming fired after it had fired or been stopped");
             return Antic.NONE;
         }
+        Arming paid = debt.arming();
         venue.requireReached(paid.deadline(), "a timer fired");
+        venue.requireOrder(paid.deadline(), debt.inTime());
         if (paid.antic() == Antic.REARM) {
             Room.unlessClosed(() -> arm(new Arming(venue.now(), paid.kept(), Antic.NONE)));
         }
@@ -80,7 +99,7 @@ final class TimerAccount implements Account {
 
     @Override
     public synchronized long owedSince() {
-        return owed.isEmpty() ? Long.MAX_VALUE : owed.getFirst().deadline();
+        return owed.isEmpty() ? Long.MAX_VALUE : owed.getFirst().arming().deadline();
     }
 
     @Override

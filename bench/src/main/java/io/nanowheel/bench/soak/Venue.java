@@ -1,6 +1,7 @@
 package io.nanowheel.bench.soak;
 
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
 
 /** What the accounts of one engine or scope share: the clock, the tally, and the checks around each callback. */
@@ -9,8 +10,12 @@ final class Venue {
     private final LongSupplier clock;
     private final boolean oneAtATime;
     private final AtomicInteger inside = new AtomicInteger();
+    private final boolean ordered;
+    private final AtomicLong latestStarted = new AtomicLong(Long.MIN_VALUE);
 
-    Venue(Tally tally, LongSupplier clock, boolean oneAtATime) {
+    /** Order is checked only where callbacks run one at a time and the engine is exact, which is to have no tolerance. */
+    Venue(Tally tally, LongSupplier clock, boolean oneAtATime, boolean exact) {
+        this.ordered = oneAtATime && exact;
         this.tally = tally;
         this.clock = clock;
         this.oneAtATime = oneAtATime;
@@ -24,6 +29,19 @@ final class Venue {
         long early = deadline - now();
         if (early > 0) {
             tally.fault(Count.EARLY, what + " " + early + " ns early");
+        }
+    }
+
+    /**
+     * Checks a callback's place in the order. If its arming was complete before its deadline, then it was already armed
+     * when any later deadline came, so no callback with a later deadline may have started. An arming that was overdue
+     * may rightly come after anything.
+     */
+    void requireOrder(long deadline, boolean armedInTime) {
+        long latest = latestStarted.getAndAccumulate(deadline, Math::max);
+        if (ordered && armedInTime && latest > deadline) {
+            tally.fault(
+                    Count.OVERTAKEN, "a callback started after one that was due " + (latest - deadline) + " ns later");
         }
     }
 

@@ -22,17 +22,20 @@ class AccountsTest {
     private final VirtualClock clock = new VirtualClock(0);
     private final Timers timers = Timers.builder().clock(clock).build();
     private final Tally tally = new Tally();
-    private final Venue venue = new Venue(tally, timers::nanoTime, true);
+    private final Venue venue = new Venue(tally, timers::nanoTime, true, true);
 
     private Timer timer;
     private Runnable task;
     private TickHandler handler;
 
-    private final Account account = new TimerAccount(venue, given -> {
-        task = given;
-        timer = timers.timer(given);
-        return timer;
-    });
+    private final Account account = new TimerAccount(
+            venue,
+            given -> {
+                task = given;
+                timer = timers.timer(given);
+                return timer;
+            },
+            timers::afterFunc);
     private final Account ticker = new TickerAccount(
             venue,
             given -> {
@@ -86,7 +89,7 @@ class AccountsTest {
     @Test
     void anAuditFindsDueTimersThatNeverCame() {
         TimerScope scope = timers.newScope();
-        Room room = new Room(scope, tally, true, 100);
+        Room room = new Room(scope, tally, true, true, 100);
         SplittableRandom random = new SplittableRandom(1);
         for (int i = 0; i < 100; i++) {
             room.play(random);
@@ -180,6 +183,37 @@ class AccountsTest {
         handler.onTick(PERIOD, 0);
 
         assertThat(faults()).containsExactly(Count.EARLY);
+    }
+
+    @Test
+    void aTimerThatStartsAfterALaterTickIsOutOfOrder() {
+        account.arm(at(11));
+        ticker.arm(at(PERIOD));
+        timer.resetAt(PERIOD + 1);
+        clock.advanceTo(PERIOD + 1);
+
+        assertThat(faults()).containsExactly(Count.OVERTAKEN);
+    }
+
+    @Test
+    void anArmingThatWasOverdueMayFollowALaterOne() {
+        ticker.arm(at(PERIOD));
+        clock.advanceTo(PERIOD);
+        account.arm(at(11));
+        clock.advanceTo(PERIOD + 1);
+
+        assertThat(tally.get(Count.FIRED)).isOne();
+        assertThat(faults()).isEmpty();
+    }
+
+    @Test
+    void aLaggingTickerThatGetsNoTurnIsStarved() {
+        Overload overload = new Overload(tally, true);
+        overload.addBlocking(timers.newScope());
+
+        overload.audit(0);
+
+        assertThat(faults()).containsExactly(Count.STARVED);
     }
 
     @Test

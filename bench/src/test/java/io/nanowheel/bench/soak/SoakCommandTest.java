@@ -37,6 +37,8 @@ class SoakCommandTest {
         assertThat(row("armings"))
                 .isGreaterThanOrEqualTo(50_000)
                 .isEqualTo(row("fired") + row("stopped") + row("replaced by a reset") + row("stopped by a close"));
+        assertThat(row("crowds of threads")).isPositive();
+        assertThat(row("overloads")).isPositive();
         assertThat(row("signals")).isPositive();
     }
 
