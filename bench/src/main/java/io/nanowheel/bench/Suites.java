@@ -19,7 +19,7 @@ import picocli.CommandLine;
  */
 public final class Suites {
     private static final String AS_PLANNED = "";
-    private static final String THREAD_SAFE = "nanowheel,stpe,forkjoin,netty,kafka,go";
+    private static final String THREAD_SAFE = "nanowheel,nanowheel-tolerant,stpe,forkjoin,netty,kafka,go";
     private static final String TUNED = "polled,agrona-fine,agrona-4us,agrona-1us";
 
     private final Map<String, Case> cases = new LinkedHashMap<>();
@@ -51,7 +51,7 @@ public final class Suites {
         latency("--rate 10k" + usual, "nanowheel,stpe,netty,park-spin");
         latency("-s sweep" + usual, "nanowheel,stpe,netty");
         latency("-s rooms" + usual, "nanowheel,stpe,stpe-no-slack");
-        latency("-s cold" + asTargeted, "nanowheel,stpe");
+        latency("-s cold" + asTargeted, "nanowheel,nanowheel-warmed,stpe");
         latency("-s sleep,virtual-sleep --warmup 900ms --duration " + (quick ? "1s" : "2s"), AS_PLANNED);
         latency("-s heartbeats" + asTargeted, "nanowheel,netty");
         latency("-s blocked", "nanowheel,stpe,stpe-2,go");
@@ -69,7 +69,7 @@ public final class Suites {
         throughput("-w polled-random -n 1k,1M" + usual, TUNED + ",agrona");
         throughput("-w snapshot,crossing,select,ping-pong,fan-in,defer --quick", AS_PLANNED);
         throughput("-w aeron -n 1M --quick", AS_PLANNED);
-        throughput("-w storm -t 2", "nanowheel,stpe,netty");
+        throughput("-w storm -t 2", "nanowheel,nanowheel-tolerant,stpe,netty");
         throughput("-w memory -n 1M", "nanowheel,nanowheel-executor,stpe,netty,polled,agrona");
         if (!quick) {
             throughput("-w memory -n 10M", "nanowheel,polled");

@@ -10,6 +10,8 @@ import static io.nanowheel.bench.trial.Contender.NANOWHEEL;
 import static io.nanowheel.bench.trial.Contender.NANOWHEEL_EFFICIENT;
 import static io.nanowheel.bench.trial.Contender.NANOWHEEL_EXECUTOR;
 import static io.nanowheel.bench.trial.Contender.NANOWHEEL_SPIN;
+import static io.nanowheel.bench.trial.Contender.NANOWHEEL_TOLERANT;
+import static io.nanowheel.bench.trial.Contender.NANOWHEEL_WARMED;
 import static io.nanowheel.bench.trial.Contender.NETTY;
 import static io.nanowheel.bench.trial.Contender.PARK_NANOS;
 import static io.nanowheel.bench.trial.Contender.PARK_SPIN;
@@ -46,6 +48,7 @@ public final class LatencyPlan {
             NANOWHEEL,
             NANOWHEEL_EFFICIENT,
             NANOWHEEL_SPIN,
+            NANOWHEEL_TOLERANT,
             NANOWHEEL_EXECUTOR,
             C_ENGINE,
             C_NO_SPIN,
@@ -58,8 +61,9 @@ public final class LatencyPlan {
             PARK_SPIN,
             AGRONA_SPIN);
     private static final List<Contender> TICKING = List.of(NANOWHEEL, STPE, STPE_NO_SLACK, FORKJOIN);
-    private static final List<Contender> LOADED = List.of(NANOWHEEL, STPE, FORKJOIN, NETTY, KAFKA, GO);
-    private static final List<Contender> ON_JVM = List.of(NANOWHEEL, STPE, FORKJOIN, NETTY, KAFKA);
+    private static final List<Contender> LOADED =
+            List.of(NANOWHEEL, NANOWHEEL_TOLERANT, STPE, FORKJOIN, NETTY, KAFKA, GO);
+    private static final List<Contender> ON_JVM = List.of(NANOWHEEL, NANOWHEEL_TOLERANT, STPE, FORKJOIN, NETTY, KAFKA);
 
     public enum Scenario {
         PLAIN,
@@ -233,7 +237,12 @@ public final class LatencyPlan {
 
     private Case firstHundred() {
         String title = "Lateness of the first hundred timers of a fresh JVM, at 1k a second";
-        return new Case("cold-first-100", title, Lateness.class, Metric.P50_US, List.of(NANOWHEEL, STPE))
+        return new Case(
+                        "cold-first-100",
+                        title,
+                        Lateness.class,
+                        Metric.P50_US,
+                        List.of(NANOWHEEL, NANOWHEEL_WARMED, STPE))
                 .on(Schedule.of(Arrivals.RANDOM, 1000, Duration.ZERO, Duration.ofMillis(100)))
                 .with("lanes", 100);
     }

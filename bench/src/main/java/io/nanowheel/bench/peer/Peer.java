@@ -3,6 +3,7 @@ package io.nanowheel.bench.peer;
 import io.nanowheel.Precision;
 import io.nanowheel.Timers;
 import io.nanowheel.bench.trial.Contender;
+import java.time.Duration;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
@@ -19,6 +20,10 @@ public interface Peer {
             case NANOWHEEL_SPIN -> NanowheelPeer.with(Precision.SPIN);
             case NANOWHEEL_EXECUTOR -> ExecutorPeer.on(Timers.create());
             case NANOWHEEL_NETTY -> NettyPeer.on(Timers.create());
+            case NANOWHEEL_WARMED -> of(Timers.builder().warmUp().build());
+            case NANOWHEEL_TOLERANT -> of(tolerant());
+            case TOLERANT_EXECUTOR -> ExecutorPeer.on(tolerant());
+            case TOLERANT_NETTY -> NettyPeer.on(tolerant());
             case STPE -> of(threadPool(1));
             case STPE_2 -> of(threadPool(2));
             case STPE_NO_SLACK -> ExecutorPeer.withoutSlack();
@@ -31,6 +36,11 @@ public interface Peer {
             case AGRONA_SPIN -> new AgronaLoop().start();
             default -> throw new IllegalArgumentException(contender + " is not a timer service");
         };
+    }
+
+    /** Two milliseconds is as late as Netty's 1 ms tick gets. */
+    private static Timers tolerant() {
+        return Timers.builder().tolerance(Duration.ofMillis(2)).build();
     }
 
     static Peer of(Timers timers) {

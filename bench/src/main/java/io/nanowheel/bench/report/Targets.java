@@ -5,15 +5,20 @@ import static io.nanowheel.bench.trial.Contender.GO;
 import static io.nanowheel.bench.trial.Contender.NANOWHEEL;
 import static io.nanowheel.bench.trial.Contender.NANOWHEEL_EXECUTOR;
 import static io.nanowheel.bench.trial.Contender.NANOWHEEL_NETTY;
+import static io.nanowheel.bench.trial.Contender.NANOWHEEL_TOLERANT;
+import static io.nanowheel.bench.trial.Contender.NANOWHEEL_WARMED;
 import static io.nanowheel.bench.trial.Contender.NETTY;
 import static io.nanowheel.bench.trial.Contender.PARK_NANOS;
 import static io.nanowheel.bench.trial.Contender.PARK_SPIN;
 import static io.nanowheel.bench.trial.Contender.POLLED;
 import static io.nanowheel.bench.trial.Contender.STPE;
+import static io.nanowheel.bench.trial.Contender.TOLERANT_EXECUTOR;
+import static io.nanowheel.bench.trial.Contender.TOLERANT_NETTY;
 import static io.nanowheel.bench.trial.Metric.COLLECTIONS;
 import static io.nanowheel.bench.trial.Metric.CPU_NS;
 import static io.nanowheel.bench.trial.Metric.CPU_PERCENT;
 import static io.nanowheel.bench.trial.Metric.EARLY;
+import static io.nanowheel.bench.trial.Metric.FIRST_US;
 import static io.nanowheel.bench.trial.Metric.GARBAGE_BYTES;
 import static io.nanowheel.bench.trial.Metric.HELD_BYTES;
 import static io.nanowheel.bench.trial.Metric.MAX_US;
@@ -71,6 +76,8 @@ public final class Targets {
         punctual("lateness-10k", 200, 100, 3, 1.5);
         punctual("rooms", 100, 50, 3, 1.8);
         add(ours("cold-tick-5s", P50_US).over(STPE).timesBetter(30));
+        add(warmed(P50_US).over(LATENESS, NANOWHEEL, P50_US).atMost(3));
+        add(warmed(FIRST_US).over(LATENESS, STPE, P50_US).below(1));
         for (String id : List.of(LATENESS, "lateness-10k")) {
             add(ours(id, P50_US).over(PARK_SPIN).atMost(3));
             add(ours(id, P90_US).over(PARK_SPIN).atMost(3));
@@ -107,11 +114,19 @@ public final class Targets {
         faster(NANOWHEEL, "reset-1k", JVM_PEER, 1.8, 2.5);
         faster(NANOWHEEL, "reset-1M", JVM_PEER, 1.5, 2);
         faster(NANOWHEEL, "random-1M", PEER, 1, 1.8);
+        faster(NANOWHEEL_TOLERANT, "fifo-1k", PEER, 2.5, 4);
+        faster(NANOWHEEL_TOLERANT, "fifo-1M", PEER, 2.5, 4);
+        faster(NANOWHEEL_TOLERANT, "reset-1k", JVM_PEER, 8, 10);
+        faster(NANOWHEEL_TOLERANT, "reset-1M", JVM_PEER, 4, 6);
+        faster(NANOWHEEL_TOLERANT, "random-1M", PEER, 1.2, 2);
         for (String id : List.of("reset-1k", "reset-1M")) {
             add(ours(id, WALL_NS).over(GO).timesBetter(1.2));
+            add(tolerant(id, WALL_NS).over(GO).timesBetter(4));
         }
         add(ours(STORM, OUT_OF_ORDER).atMost(0));
         add(ours(STORM, CPU_NS).over(NETTY).atMost(3));
+        add(tolerant(STORM, CPU_NS).over(NETTY).atMost(1.5));
+        add(tolerant(LATENESS, EARLY).atMost(0));
     }
 
     private void faster(Contender ours, String id, Predicate<Contender> rivals, double wall, double cpu) {
@@ -122,6 +137,8 @@ public final class Targets {
     private void adapters() {
         add(adapter(NANOWHEEL_EXECUTOR, 2).over(FORKJOIN).timesBetter(1));
         add(adapter(NANOWHEEL_NETTY, 2).over(NETTY).timesBetter(1));
+        add(adapter(TOLERANT_EXECUTOR, 2).over(FORKJOIN).timesBetter(2));
+        add(adapter(TOLERANT_NETTY, 2).over(NETTY).timesBetter(2));
         for (int threads : List.of(8, 32, 200)) {
             add(adapter(NANOWHEEL_EXECUTOR, threads).over(STPE).timesBetter(1));
             add(adapter(NANOWHEEL_NETTY, threads).over(STPE).timesBetter(1));
@@ -154,6 +171,14 @@ public final class Targets {
             add(ours(id, HELD_BYTES).atMost(96));
             add(polled(id, HELD_BYTES).atMost(56));
         }
+    }
+
+    private Check warmed(Metric metric) {
+        return new Check(run, "cold-first-100", NANOWHEEL_WARMED, metric);
+    }
+
+    private Check tolerant(String caseId, Metric metric) {
+        return new Check(run, caseId, NANOWHEEL_TOLERANT, metric);
     }
 
     private Check adapter(Contender adapter, int threads) {

@@ -6,6 +6,7 @@ import io.nanowheel.StallException;
 import io.nanowheel.TimerScope;
 import io.nanowheel.TimerStats;
 import io.nanowheel.Timers;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -13,7 +14,9 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Phaser;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
+import java.util.function.ToIntFunction;
 import java.util.random.RandomGenerator;
+import java.util.stream.Stream;
 
 /** One engine from open to close. Any thread may play or nap; the thread that made it does the rest. */
 final class Lifetime {
@@ -31,16 +34,18 @@ final class Lifetime {
     private final RandomGenerator random;
     private final Timers timers;
     private final Mode mode;
-    private final boolean exact = true;
+    private final boolean exact;
     private final FickleExecutor executor = new FickleExecutor();
 
-    /** The engine's own room, and then its scopes. */
-    private final List<Room> open = new CopyOnWriteArrayList<>();
+    /** The timers outside any scope. */
+    private final Room hall;
 
+    private final List<Match> matches = new CopyOnWriteArrayList<>();
     private final List<Room> closed = new ArrayList<>();
     private final List<Overload> overloads = new ArrayList<>();
 
-    Lifetime(Mode mode, RandomGenerator random) {
+    Lifetime(Mode mode, boolean exact, RandomGenerator random) {
+        this.exact = exact;
         this.mode = mode;
         this.random = random;
         timers = Timers.builder()
@@ -51,11 +56,13 @@ final class Lifetime {
                             case EXECUTOR -> Dispatch.on(executor);
                         })
                 .precision(precision(random.nextInt(16)))
+                .tolerance(Duration.ofNanos(exact ? 0 : 1L << random.nextInt(16, 24)))
                 .exceptionHandler(this::handle)
                 .build();
-        open.add(new Room(timers, tally, mode == Mode.SERIAL, exact, 1 << random.nextInt(8, 17)));
+        tally.add(Count.TOLERANT, exact ? 0 : 1);
+        hall = new Room(timers, tally, mode == Mode.SERIAL, exact, 1 << random.nextInt(8, 17));
         for (int i = 0; i < SCOPES; i++) {
-            open.add(newScope());
+            matches.add(newMatch());
         }
     }
 
@@ -64,8 +71,8 @@ final class Lifetime {
         return roll == 0 ? Precision.SPIN : roll < 5 ? Precision.EFFICIENT : Precision.PRECISE;
     }
 
-    private Room newScope() {
-        return new Room(anyScope(), tally, true, exact, 1 << random.nextInt(2, 12));
+    private Match newMatch() {
+        return new Match(anyScope(), tally, exact, 1 << random.nextInt(2, 12));
     }
 
     private TimerScope anyScope() {
@@ -85,7 +92,9 @@ final class Lifetime {
     }
 
     int play(RandomGenerator dice) {
-        return open.get(dice.nextBoolean() ? 0 : 1 + dice.nextInt(SCOPES)).play(dice);
+        return dice.nextBoolean()
+                ? hall.play(dice)
+                : matches.get(dice.nextInt(SCOPES)).play(dice);
     }
 
     /** Sleeps on the engine, and adds the outcome to a tally that outlives it. */
@@ -103,26 +112,36 @@ final class Lifetime {
         });
     }
 
-    void replaceScope() {
-        int index = 1 + random.nextInt(SCOPES);
-        Room scope = open.get(index);
-        scope.audit(PATIENCE_NANOS);
-        scope.close();
-        closed.add(scope);
-        open.set(index, newScope());
+    /** Replaces one scope, and now and then pauses another. */
+    void step() {
+        if (random.nextInt(4) == 0) {
+            matches.get(random.nextInt(SCOPES)).pauseAndChangeRate(random, PATIENCE_NANOS);
+        }
+        int index = random.nextInt(SCOPES);
+        Match match = matches.get(index);
+        match.room.audit(PATIENCE_NANOS);
+        match.close(random.nextBoolean(), PATIENCE_NANOS);
+        closed.add(match.room);
+        matches.set(index, newMatch());
         tally.add(Count.SCOPES);
+    }
+
+    /** The engine's own room, and then those of its scopes. */
+    private List<Room> open() {
+        return Stream.concat(Stream.of(hall), matches.stream().map(match -> match.room))
+                .toList();
     }
 
     /** Sets far more threads than there are cores on one room, all at once. */
     void crowd() {
-        Room room = open.get(random.nextInt(open.size()));
+        ToIntFunction<RandomGenerator> play = random.nextInt(4) == 0 ? hall::play : matches.get(0)::play;
         Phaser together = new Phaser(CROWD + 1);
         for (int i = 0; i < CROWD; i++) {
             RandomGenerator dice = new SplittableRandom(random.nextLong());
             Runnable member = () -> {
                 together.arriveAndAwaitAdvance();
                 for (int round = 0; round < 50; round++) {
-                    room.play(dice);
+                    var unused = play.applyAsInt(dice);
                 }
                 together.arrive();
             };
@@ -135,26 +154,34 @@ final class Lifetime {
 
     /**
      * Overloads the engine, and checks meanwhile that every lagging ticker and every other room is served. An engine that
-     * can add threads gets more blocking scopes than it may have threads.
+     * can add threads gets more blocking scopes than it may have threads. A serial engine keeps one deadline order, so
+     * everything on it falls behind together: there, the other rooms are checked once the overload has ended.
      */
     void overload() {
         Overload overload = new Overload(tally, exact);
         overloads.add(overload);
-        overload.addCrowded(anyScope());
-        overload.addBlocking(timers.newScope(executor));
+        boolean takesTurns = mode != Mode.SERIAL;
+        overload.addCrowded(takesTurns ? anyScope() : timers.newScope());
+        if (takesTurns) {
+            overload.addBlocking(timers.newScope(executor));
+        }
         for (int i = mode == Mode.ISOLATED ? 300 : 2; i > 0; i--) {
             overload.addBlocking(timers.newScope());
         }
         overload.audit(PATIENCE_NANOS);
-        open.forEach(room -> room.audit(PATIENCE_NANOS));
+        if (takesTurns) {
+            open().forEach(room -> room.audit(PATIENCE_NANOS));
+        }
         overload.close();
         tally.add(Count.OVERLOADS);
     }
 
     /** Closes the engine while others use it, and compares the accounts with the engine's own counters. */
     void close() {
+        List<Room> open = open();
         open.forEach(room -> room.audit(PATIENCE_NANOS));
-        open.forEach(Room::close);
+        open.forEach(room -> room.venue.beginClose());
+        open.forEach(room -> room.close(PATIENCE_NANOS));
         closed.addAll(open);
         tally.add(Count.ENGINES);
 
@@ -165,17 +192,19 @@ final class Lifetime {
         closed.forEach(Room::settle);
         overloads.forEach(Overload::settle);
         executor.shutdown();
-        compare("callbacks", callbacks(), stats.fired());
-        compare("stops", tally.get(Count.STOPPED) + tally.get(Count.DROPPED), stats.stopped());
-        compare("failed callbacks", tally.get(Count.THROWN), tally.get(Count.HANDLED));
+        compare("callbacks", callbacks(), stats.fired(), 0);
+        // An arming that meets a close may be made and then stopped, which only the engine counts.
+        long stops = tally.get(Count.STOPPED) + tally.get(Count.DROPPED);
+        compare("stops", stops, timers.stats().stopped(), tally.get(Count.RACED));
+        compare("failed callbacks", tally.get(Count.THROWN), tally.get(Count.HANDLED), 0);
     }
 
     private long callbacks() {
         return tally.get(Count.FIRED) + tally.get(Count.TICKS);
     }
 
-    private void compare(String what, long ours, long engines) {
-        if (ours != engines) {
+    private void compare(String what, long ours, long engines, long unseen) {
+        if (engines < ours || engines > ours + unseen) {
             tally.fault(Count.LOST, "the accounts show " + ours + " " + what + " and the engine " + engines);
         }
     }

@@ -12,6 +12,7 @@ import java.util.random.RandomGenerator;
 final class Room {
     private static final int TICKERS = 3;
 
+    final Venue venue;
     private final TimerFactory factory;
     private final Tally tally;
     private final List<Account> accounts = new ArrayList<>();
@@ -19,7 +20,7 @@ final class Room {
     Room(TimerFactory factory, Tally tally, boolean oneAtATime, boolean exact, int timers) {
         this.factory = factory;
         this.tally = tally;
-        Venue venue = new Venue(tally, factory::nanoTime, oneAtATime, exact);
+        venue = new Venue(tally, factory::nanoTime, oneAtATime, exact);
         for (int i = 0; i < TICKERS; i++) {
             MissedTicks policy = MissedTicks.catchUp(2 * i);
             accounts.add(new TickerAccount(venue, handler -> factory.ticker(policy, handler), 500_000L << (2 * i)));
@@ -48,7 +49,7 @@ final class Room {
         do {
             if (random.nextInt(4) == 0) {
                 account.stop();
-            } else if (unlessClosed(() -> account.arm(Arming.random(random, factory.nanoTime())))) {
+            } else if (venue.arm(account, Arming.random(random, factory.nanoTime()))) {
                 armed++;
             }
         } while (random.nextBoolean());
@@ -77,9 +78,12 @@ final class Room {
         return true;
     }
 
-    void close() {
+    /** An arming that meets the close is pending until it has undone itself, so the count may take a moment. */
+    void close(long patienceNanos) {
+        venue.beginClose();
         factory.close();
-        if (factory.pending() != 0) {
+        venue.endClose();
+        if (!await(() -> factory.pending() == 0, System.nanoTime() + patienceNanos)) {
             tally.fault(Count.BROKEN, factory.pending() + " timers were pending after a close");
         }
     }

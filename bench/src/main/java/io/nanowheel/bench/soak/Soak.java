@@ -41,7 +41,7 @@ public final class Soak implements Program {
         for (Mode mode : Mode.values()) {
             SplittableRandom random = seeds.split();
             int place = engines.size();
-            engines.add(new Lifetime(mode, random));
+            engines.add(newEngine(mode, 0, random));
             threads.add(new Thread(() -> keep(place, mode, random), "keeper-" + mode));
         }
         for (int i = 0; i < child.count("threads"); i++) {
@@ -56,6 +56,11 @@ public final class Soak implements Program {
         }
         System.out.println(progress(start));
         report();
+    }
+
+    /** Every third engine has a tolerance. The modes take turns, so that even a short soak has one. */
+    private static Lifetime newEngine(Mode mode, int generation, SplittableRandom random) {
+        return new Lifetime(mode, (generation + mode.ordinal()) % 3 != 2, random);
     }
 
     private boolean goesOn() {
@@ -84,7 +89,7 @@ public final class Soak implements Program {
             int steps = 1 << (random.nextInt(16) == 0 ? 8 : random.nextInt(4));
             for (int i = 0; i < steps && goesOn() && engine.tally.isClean(); i++) {
                 engine.nap(random.nextLong(40 * MILLI), total);
-                engine.replaceScope();
+                engine.step();
             }
             if (generation % 8 == 0) {
                 engine.crowd();
@@ -95,7 +100,7 @@ public final class Soak implements Program {
             if (!goesOn()) {
                 return;
             }
-            engines.set(place, new Lifetime(mode, random));
+            engines.set(place, newEngine(mode, generation + 1, random));
         }
     }
 

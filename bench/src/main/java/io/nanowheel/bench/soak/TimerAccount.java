@@ -20,6 +20,7 @@ final class TimerAccount implements Account {
     private final BiFunction<Duration, Runnable, Timer> afterFunc;
     private final ArrayDeque<Debt> owed = new ArrayDeque<>(2);
     private @Nullable Timer timer;
+    private int armedWhileClosing;
 
     TimerAccount(Venue venue, Function<Runnable, Timer> maker, BiFunction<Duration, Runnable, Timer> afterFunc) {
         this.venue = venue;
@@ -47,7 +48,13 @@ final class TimerAccount implements Account {
         } else {
             ended(byDelay ? timer.reset(delay) : timer.resetAt(deadline), Count.REPLACED);
         }
-        owed.addLast(new Debt(arming, !byDelay && venue.now() < deadline));
+        armedWhileClosing += venue.isClosing() ? 1 : 0;
+        boolean inTime = !byDelay && venue.now() < deadline;
+        owed.addLast(new Debt(arming, inTime));
+        // With a tolerance, a delay's deadline is settled only later.
+        if (venue.exact || !byDelay) {
+            requireShown(timer, deadline, inTime && venue.exact);
+        }
         venue.tally.add(Count.ARMED);
         return true;
     }
@@ -56,6 +63,15 @@ final class TimerAccount implements Account {
     public synchronized void stop() {
         if (timer != null && !isKept()) {
             ended(timer.stop(), Count.STOPPED);
+            requireShown(timer, Long.MAX_VALUE, true);
+        }
+    }
+
+    /** A timer may fire at any moment, so it may always show that it is no longer pending. */
+    private void requireShown(Timer asked, long deadline, boolean exactly) {
+        long shown = asked.deadline();
+        if (shown < deadline || (exactly && shown != deadline && shown != Long.MAX_VALUE)) {
+            venue.tally.fault(Count.BROKEN, "a timer showed the deadline " + shown + " and not " + deadline);
         }
     }
 
@@ -92,7 +108,7 @@ final class TimerAccount implements Account {
         venue.requireReached(paid.deadline(), "a timer fired");
         venue.requireOrder(paid.deadline(), debt.inTime());
         if (paid.antic() == Antic.REARM) {
-            Room.unlessClosed(() -> arm(new Arming(venue.now(), paid.kept(), Antic.NONE)));
+            venue.arm(this, new Arming(venue.now(), paid.kept(), Antic.NONE));
         }
         return paid.antic();
     }
@@ -102,9 +118,10 @@ final class TimerAccount implements Account {
         return owed.isEmpty() ? Long.MAX_VALUE : owed.getFirst().arming().deadline();
     }
 
+    /** A close stops the last arming. It may also have stopped the one before each reset that it overlapped. */
     @Override
     public synchronized void settle() {
-        if (owed.pollLast() != null) {
+        for (int i = 0; i <= armedWhileClosing && owed.pollLast() != null; i++) {
             venue.tally.add(Count.DROPPED);
         }
         while (owed.pollLast() != null) {

@@ -7,15 +7,20 @@ import java.util.function.LongSupplier;
 /** What the accounts of one engine or scope share: the clock, the tally, and the checks around each callback. */
 final class Venue {
     final Tally tally;
+    final boolean exact;
     private final LongSupplier clock;
     private final boolean oneAtATime;
     private final AtomicInteger inside = new AtomicInteger();
-    private final boolean ordered;
     private final AtomicLong latestStarted = new AtomicLong(Long.MIN_VALUE);
+    private volatile long clockSteadySince = Long.MIN_VALUE;
+    private volatile long rounding;
+    private volatile boolean closing;
+    private volatile boolean closed;
+    private volatile boolean ended;
 
     /** Order is checked only where callbacks run one at a time and the engine is exact, which is to have no tolerance. */
     Venue(Tally tally, LongSupplier clock, boolean oneAtATime, boolean exact) {
-        this.ordered = oneAtATime && exact;
+        this.exact = exact;
         this.tally = tally;
         this.clock = clock;
         this.oneAtATime = oneAtATime;
@@ -39,10 +44,57 @@ final class Venue {
      */
     void requireOrder(long deadline, boolean armedInTime) {
         long latest = latestStarted.getAndAccumulate(deadline, Math::max);
-        if (ordered && armedInTime && latest > deadline) {
+        if (!oneAtATime || !exact || !armedInTime || latest <= deadline + rounding) {
+            return;
+        }
+        if (deadline <= clockSteadySince) {
+            tally.add(Count.REORDERED);
+        } else {
             tally.fault(
                     Count.OVERTAKEN, "a callback started after one that was due " + (latest - deadline) + " ns later");
         }
+    }
+
+    /**
+     * Changes the clock. Timers move to the new one singly, so those that come due meanwhile are counted apart if they
+     * swap places. A clock that runs at up to twice the engine's rate also makes ties of deadlines a nanosecond apart.
+     */
+    void changeClock(Runnable change) {
+        rounding = 1;
+        clockSteadySince = Long.MAX_VALUE;
+        change.run();
+        clockSteadySince = now();
+    }
+
+    /** Arms unless a close refuses it. The account's monitor is held throughout, so settling waits for the counts. */
+    boolean arm(Account account, Arming arming) {
+        synchronized (account) {
+            boolean afterClose = closed;
+            boolean armed = Room.unlessClosed(() -> account.arm(arming));
+            if (afterClose && armed) {
+                tally.fault(Count.BROKEN, "an arming was accepted after a close");
+            } else if (closing && !afterClose) {
+                tally.add(Count.RACED);
+            }
+            return armed;
+        }
+    }
+
+    void beginClose() {
+        closing = true;
+    }
+
+    boolean isClosing() {
+        return closing;
+    }
+
+    void endClose() {
+        closed = true;
+    }
+
+    /** Says that an awaited close has returned, so that no callback may be running or start. */
+    void end() {
+        ended = true;
     }
 
     void callback(Runnable body) {
@@ -56,6 +108,9 @@ final class Venue {
             body.run();
         } finally {
             inside.decrementAndGet();
+            if (ended) {
+                tally.fault(Count.BROKEN, "a callback ran after closeAndAwait had returned");
+            }
         }
     }
 }

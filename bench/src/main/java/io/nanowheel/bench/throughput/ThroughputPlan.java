@@ -15,10 +15,13 @@ import static io.nanowheel.bench.trial.Contender.KAFKA;
 import static io.nanowheel.bench.trial.Contender.NANOWHEEL;
 import static io.nanowheel.bench.trial.Contender.NANOWHEEL_EXECUTOR;
 import static io.nanowheel.bench.trial.Contender.NANOWHEEL_NETTY;
+import static io.nanowheel.bench.trial.Contender.NANOWHEEL_TOLERANT;
 import static io.nanowheel.bench.trial.Contender.NETTY;
 import static io.nanowheel.bench.trial.Contender.POLLED;
 import static io.nanowheel.bench.trial.Contender.STPE;
 import static io.nanowheel.bench.trial.Contender.SYNCHRONOUS_QUEUE;
+import static io.nanowheel.bench.trial.Contender.TOLERANT_EXECUTOR;
+import static io.nanowheel.bench.trial.Contender.TOLERANT_NETTY;
 import static io.nanowheel.bench.trial.Contender.TRY_FINALLY;
 import static java.util.Objects.requireNonNullElse;
 
@@ -38,11 +41,11 @@ public final class ThroughputPlan {
     static final List<Contender> OWNED =
             List.of(POLLED, JNA_QUEUE, C_QUEUE, AGRONA, AGRONA_FINE, AGRONA_4US, AGRONA_1US);
 
-    private static final List<Contender> SHARED =
-            List.of(NANOWHEEL, NANOWHEEL_EXECUTOR, STPE, FORKJOIN, NETTY, KAFKA, GO, CLOCK_AND_WRITE);
-    private static final List<Contender> ON_JVM = List.of(NANOWHEEL, STPE, FORKJOIN, NETTY, KAFKA);
-    private static final List<Contender> ADAPTED =
-            List.of(NANOWHEEL, NANOWHEEL_EXECUTOR, NANOWHEEL_NETTY, STPE, FORKJOIN, NETTY);
+    private static final List<Contender> SHARED = List.of(
+            NANOWHEEL, NANOWHEEL_TOLERANT, NANOWHEEL_EXECUTOR, STPE, FORKJOIN, NETTY, KAFKA, GO, CLOCK_AND_WRITE);
+    private static final List<Contender> ON_JVM = List.of(NANOWHEEL, NANOWHEEL_TOLERANT, STPE, FORKJOIN, NETTY, KAFKA);
+    private static final List<Contender> ADAPTED = List.of(
+            NANOWHEEL, NANOWHEEL_EXECUTOR, NANOWHEEL_NETTY, TOLERANT_EXECUTOR, TOLERANT_NETTY, STPE, FORKJOIN, NETTY);
     private static final Duration LONG_TIMEOUT = Duration.ofSeconds(60);
     private static final int THOUSAND = 1000;
     private static final int MILLION = 1_000_000;
@@ -220,7 +223,7 @@ public final class ThroughputPlan {
         String title = "The adapters: fifo, " + Units.text(size) + " pending, " + count
                 + (count == 1 ? " thread" : " threads");
         return jmh(new Case(id, title, Churn.class, Metric.WALL_NS, ADAPTED), "fifo", size, count)
-                .usually(count <= 2 ? ADAPTED : List.of(NANOWHEEL_EXECUTOR, NANOWHEEL_NETTY, STPE));
+                .usually(count == 2 ? ADAPTED : List.of(NANOWHEEL_EXECUTOR, NANOWHEEL_NETTY, STPE));
     }
 
     private Case polled(String name, String what, int size, List<Contender> contenders) {

@@ -217,6 +217,30 @@ class AccountsTest {
     }
 
     @Test
+    void anAcceptedTaskIsLostUntilItHasRun() {
+        Mailbox mailbox = new Mailbox(timers.newScope(), venue);
+        mailbox.post(true);
+        mailbox.post(false);
+
+        mailbox.audit(0);
+        clock.advanceTo(1);
+        mailbox.audit(0);
+
+        assertThat(faults()).containsExactly(Count.LOST);
+        assertThat(tally.get(Count.LOST)).isOne();
+        assertThat(tally.get(Count.TASKS)).isEqualTo(2);
+    }
+
+    @Test
+    void aCallbackAfterAnAwaitedCloseIsCaught() {
+        account.arm(at(11));
+        venue.end();
+        clock.advanceTo(11);
+
+        assertThat(faults()).containsExactly(Count.BROKEN);
+    }
+
+    @Test
     void callbacksThatMustTakeTurnsAndOverlapAreCaught() {
         venue.callback(() -> venue.callback(() -> {}));
 

@@ -39,6 +39,8 @@ class SoakCommandTest {
                 .isEqualTo(row("fired") + row("stopped") + row("replaced by a reset") + row("stopped by a close"));
         assertThat(row("crowds of threads")).isPositive();
         assertThat(row("overloads")).isPositive();
+        assertThat(row("engines with a tolerance")).isPositive();
+        assertThat(row("tasks run by scopes")).isPositive();
         assertThat(row("signals")).isPositive();
     }
 
