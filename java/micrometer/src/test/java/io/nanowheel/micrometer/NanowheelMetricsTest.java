@@ -9,9 +9,11 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import static org.awaitility.Awaitility.await;
 
 import io.micrometer.core.instrument.FunctionTimer;
+import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.MockClock;
 import io.micrometer.core.instrument.Tags;
+import io.micrometer.core.instrument.config.MeterFilter;
 import io.micrometer.core.instrument.simple.SimpleConfig;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.nanowheel.Dispatch;
@@ -19,6 +21,9 @@ import io.nanowheel.MissedTicks;
 import io.nanowheel.TimerStats;
 import io.nanowheel.Timers;
 import io.nanowheel.VirtualClock;
+import java.lang.ref.WeakReference;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -131,5 +136,67 @@ class NanowheelMetricsTest {
         scrapes.add(1, HOURS);
         assertThat(value("lateness.worst")).isZero();
         assertThat(value("lateness")).isEqualTo(2);
+    }
+
+    @Test
+    void aHungCallbackShowsInTheThreadsTheBacklogAndItsAge() {
+        CompletableFuture<Boolean> released = new CompletableFuture<>();
+        try (Timers real = Timers.builder().exceptionHandler(stall -> {}).build()) {
+            new NanowheelMetrics(real, "real").bindTo(registry);
+            real.tickFunc(1, MILLISECONDS, MissedTicks.skip(), (due, missed) -> released.join());
+            await().until(() -> value("backlog") > 0.05 && value("callback.oldest") > 0.05);
+            assertThat(value("backlog")).as("seconds").isLessThan(600);
+            assertThat(value("threads")).isPositive();
+        } finally {
+            released.complete(true);
+        }
+    }
+
+    @Test
+    void closingRemovesItsMetersFromEveryRegistryAndLetsGoOfTheEngine() {
+        MeterRegistry second = new SimpleMeterRegistry();
+        Meter foreign = registry.counter("foreign");
+        WeakReference<Timers> engine = bindAndClose(registry, second);
+        assertThat(registry.getMeters()).containsExactly(foreign);
+        assertThat(second.getMeters()).isEmpty();
+        await().until(() -> {
+            System.gc();
+            return engine.get() == null;
+        });
+    }
+
+    private static WeakReference<Timers> bindAndClose(MeterRegistry... registries) {
+        Timers engine = Timers.builder().recordLateness().build();
+        try (NanowheelMetrics metrics = new NanowheelMetrics(engine, "game")) {
+            List.of(registries).forEach(metrics::bindTo);
+        }
+        return new WeakReference<>(engine);
+    }
+
+    @Test
+    void noMeterFreezesAfterACollectionWhenAFilterHasDeniedTheGauges() {
+        registry.config().meterFilter(MeterFilter.deny(id -> id.getType() == Meter.Type.GAUGE));
+        new NanowheelMetrics(timers, "game").bindTo(registry);
+        System.gc();
+        fireLate(1000);
+        assertThat(value("lateness")).isOne();
+        assertThat(value("fired")).isOne();
+    }
+
+    @Test
+    void anEngineBuiltAnewTakesOverTheNameAndKeepsItWhenTheOldBinderCloses() {
+        registry.config().commonTags("zone", "a");
+        Timers old = Timers.builder().recordLateness().build();
+        NanowheelMetrics before = new NanowheelMetrics(old, "game");
+        before.bindTo(registry);
+        int meters = registry.getMeters().size();
+        old.close();
+        new NanowheelMetrics(timers, "game").bindTo(registry);
+        before.close();
+
+        fireLate(1000);
+        assertThat(registry.getMeters()).hasSize(meters);
+        assertThat(value("fired")).isOne();
+        assertThat(value("lateness.percentile", "phi", "0.5")).isPositive();
     }
 }
