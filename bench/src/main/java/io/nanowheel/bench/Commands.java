@@ -67,7 +67,7 @@ final class Commands {
         }
     }
 
-    @Command(name = "all", description = "Latency, throughput and pressure in one report, in under 20 minutes.")
+    @Command(name = "all", description = "Latency, throughput and pressure in one report, in about 20 minutes.")
     static final class All extends Comparing {
         @Option(names = "--quick", description = "Shorter trials, too short for the heartbeat and reset targets.")
         boolean quick;

@@ -33,9 +33,9 @@ public enum Figure {
         return this != THREADS;
     }
 
-    /** Whether ours is at most twice the JDK's or, for a lateness, at most 10 ms more. */
-    public boolean holds(double ours, double jdk) {
+    /** The most that ours may be: twice the JDK's or, for a lateness, 10 ms more if that is greater. */
+    public double limit(double jdk) {
         boolean lateness = this == BYSTANDER || this == LATE || this == TICKS;
-        return ours <= 2 * jdk || (lateness && ours <= jdk + GRACE_MILLIS);
+        return Math.max(2 * jdk, lateness ? jdk + GRACE_MILLIS : 0);
     }
 }

@@ -15,6 +15,7 @@ import java.util.stream.Stream;
 
 /** The loads of {@code pressure}. A {@code %s} in a title stands for the number of timers. */
 public enum Load {
+    CROWDED_ENGINE("200 threads on one engine"),
     CROWDED_EXECUTOR("200 threads on one executor"),
     CROWDED_SCOPE("200 threads on one scope"),
     LAGGING("300 fixed-rate tasks that lag on one executor"),
@@ -47,7 +48,7 @@ public enum Load {
 
     public List<Figure> figures() {
         return switch (this) {
-            case CROWDED_EXECUTOR, CROWDED_SCOPE -> List.of(COST, BYSTANDER);
+            case CROWDED_ENGINE, CROWDED_EXECUTOR, CROWDED_SCOPE -> List.of(COST, BYSTANDER);
             case BUSY_EXECUTORS -> List.of(STARVED, BYSTANDER);
             case BUSY_ROOMS -> List.of(TICKS);
             case CATCH_UP -> List.of(OVERTAKEN);

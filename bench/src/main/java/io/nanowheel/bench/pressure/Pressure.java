@@ -13,6 +13,7 @@ public final class Pressure implements Program {
         Overloads overloads = new Overloads(child, rig);
         Upsets upsets = new Upsets(child, rig);
         switch (load) {
+            case CROWDED_ENGINE -> overloads.crowd(rig.service(1));
             case CROWDED_EXECUTOR -> overloads.crowd(Peer.of(rig.executor()));
             case CROWDED_SCOPE -> overloads.crowd(rig.service(1).scope());
             case LAGGING -> overloads.lagging();

@@ -11,10 +11,14 @@ import java.util.Optional;
 
 /** Every load of {@code pressure} in one table, with a row for each of its figures. */
 final class PressureTable {
-    static final String MET = "met";
-    static final String MISSED = "missed";
+    private static final List<String> HEADINGS = List.of("load", "figure", "Nanowheel", "JDK");
 
-    private static final List<String> HEADINGS = List.of("load", "figure", "Nanowheel", "JDK", "within 2x or 10 ms");
+    /** One figure of one load. A side that did not run, or failed, is NaN. */
+    record Reading(Comparison comparison, Figure figure, double ours, double jdk) {
+        boolean isComparable() {
+            return figure.isJudged() && !Double.isNaN(ours + jdk);
+        }
+    }
 
     private PressureTable() {}
 
@@ -22,36 +26,36 @@ final class PressureTable {
         return Load.withId(comparison.id()).isPresent();
     }
 
+    static List<Reading> readings(List<Comparison> run) {
+        List<Reading> readings = new ArrayList<>();
+        for (Comparison each : run) {
+            for (Figure figure : Load.withId(each.id()).map(Load::figures).orElse(List.of())) {
+                readings.add(new Reading(each, figure, value(each, figure, Role.OURS), value(each, figure, Role.PEER)));
+            }
+        }
+        return readings;
+    }
+
     static Optional<Table> of(List<Comparison> run) {
-        List<Table.Row> rows = new ArrayList<>();
+        List<Table.Row> rows = readings(run).stream().map(PressureTable::row).toList();
         List<String> notes = new ArrayList<>();
         for (Comparison comparison : run) {
-            Load.withId(comparison.id()).ifPresent(load -> {
-                load.figures().forEach(figure -> rows.add(row(comparison, figure)));
-                comparison.results().stream()
-                        .filter(result -> result.status() != Result.Status.MEASURED)
-                        .forEach(result -> notes.add(load + ": " + Table.note(result)));
-            });
+            Load.withId(comparison.id())
+                    .ifPresent(load -> comparison.results().stream()
+                            .filter(result -> result.status() != Result.Status.MEASURED)
+                            .forEach(result -> notes.add(load + ": " + Table.note(result))));
         }
         return rows.isEmpty() ? Optional.empty() : Optional.of(new Table("Under pressure", 2, HEADINGS, rows, notes));
     }
 
-    /** A trial of ours that failed is a miss. Otherwise a row is judged only if it has both figures. */
-    private static Table.Row row(Comparison comparison, Figure figure) {
-        double ours = value(comparison, figure, Role.OURS);
-        double jdk = value(comparison, figure, Role.PEER);
-        boolean failed = comparison.results().stream()
-                .anyMatch(result -> result.contender().role == Role.OURS && result.status() == Result.Status.FAILED);
-        boolean judged = figure.isJudged() && (failed || !Double.isNaN(ours + jdk));
-        boolean holds = figure.holds(ours, jdk);
+    private static Table.Row row(Reading reading) {
         return new Table.Row(
-                judged ? (holds ? MET : MISSED) : "",
+                "",
                 List.of(
-                        comparison.title(),
-                        figure.words,
-                        Figures.text(ours),
-                        Figures.text(jdk),
-                        judged ? (holds ? "yes" : "NO") : ""));
+                        reading.comparison().title(),
+                        reading.figure().words,
+                        Figures.text(reading.ours()),
+                        Figures.text(reading.jdk())));
     }
 
     private static double value(Comparison comparison, Figure figure, Role role) {

@@ -34,7 +34,7 @@ final class Summary {
                                 .limit(1)
                         : headlines.stream())
                 .forEach(comparison -> describe(comparison).ifPresent(sentences::add));
-        PressureTable.of(run).flatMap(Summary::describe).ifPresent(sentences::add);
+        describePressure(run).ifPresent(sentences::add);
 
         List<Result> results =
                 run.stream().flatMap(each -> each.results().stream()).toList();
@@ -100,14 +100,20 @@ final class Summary {
                 + (result.metrics().containsKey(Metric.CPU_PERCENT) ? cpu : "");
     }
 
-    private static Optional<String> describe(Table pressure) {
-        List<String> styles = pressure.rows().stream().map(Table.Row::style).toList();
-        long met = styles.stream().filter(PressureTable.MET::equals).count();
-        long judged = met + styles.stream().filter(PressureTable.MISSED::equals).count();
-        return judged == 0
+    private static Optional<String> describePressure(List<Comparison> run) {
+        List<PressureTable.Reading> compared = PressureTable.readings(run).stream()
+                .filter(PressureTable.Reading::isComparable)
+                .toList();
+        long ahead = compared.stream()
+                .filter(each -> each.ours() * LEVEL < each.jdk())
+                .count();
+        long behind = compared.stream()
+                .filter(each -> each.jdk() * LEVEL < each.ours())
+                .count();
+        return compared.isEmpty()
                 ? Optional.empty()
                 : Optional.of(
-                        "Under pressure, Nanowheel was within twice the JDK's figure, or 10 ms of it, in %d of %d comparisons."
-                                .formatted(met, judged));
+                        "Under pressure, Nanowheel was ahead of the JDK in %d of %d figures, about level in %d, and behind in %d."
+                                .formatted(ahead, compared.size(), compared.size() - ahead - behind, behind));
     }
 }

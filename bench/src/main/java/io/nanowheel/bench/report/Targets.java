@@ -30,9 +30,11 @@ import static io.nanowheel.bench.trial.Metric.WAKEUPS;
 import static io.nanowheel.bench.trial.Metric.WALL_NS;
 
 import io.nanowheel.bench.latency.LatencyPlan;
+import io.nanowheel.bench.report.Verdict.Outcome;
 import io.nanowheel.bench.trial.Comparison;
 import io.nanowheel.bench.trial.Contender;
 import io.nanowheel.bench.trial.Metric;
+import io.nanowheel.bench.trial.Result;
 import io.nanowheel.bench.trial.Units;
 import java.util.ArrayList;
 import java.util.List;
@@ -68,6 +70,7 @@ public final class Targets {
         targets.adapters();
         targets.polled();
         targets.memory();
+        targets.pressure();
         return targets.verdicts;
     }
 
@@ -171,6 +174,29 @@ public final class Targets {
             add(ours(id, HELD_BYTES).atMost(96));
             add(polled(id, HELD_BYTES).atMost(56));
         }
+    }
+
+    private void pressure() {
+        for (PressureTable.Reading reading : PressureTable.readings(run)) {
+            if (reading.figure().isJudged()) {
+                add(verdict(reading));
+            }
+        }
+    }
+
+    private static Verdict verdict(PressureTable.Reading reading) {
+        double limit = reading.figure().limit(reading.jdk());
+        boolean failed = reading.comparison()
+                .of(NANOWHEEL)
+                .filter(result -> result.status() == Result.Status.FAILED)
+                .isPresent();
+        Outcome unmet = reading.isComparable() || failed ? Outcome.MISSED : Outcome.NOT_MEASURED;
+        return new Verdict(
+                reading.comparison().id() + ": " + reading.figure().words,
+                "",
+                "<= " + Figures.text(limit),
+                reading.ours(),
+                reading.ours() <= limit ? Outcome.MET : unmet);
     }
 
     private Check warmed(Metric metric) {

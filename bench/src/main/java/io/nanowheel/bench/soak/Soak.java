@@ -41,7 +41,7 @@ public final class Soak implements Program {
         for (Mode mode : Mode.values()) {
             SplittableRandom random = seeds.split();
             int place = engines.size();
-            engines.add(newEngine(mode, 0, random));
+            engines.add(newEngine(mode, place, random));
             threads.add(new Thread(() -> keep(place, mode, random), "keeper-" + mode));
         }
         for (int i = 0; i < child.count("threads"); i++) {
@@ -59,8 +59,8 @@ public final class Soak implements Program {
     }
 
     /** Every third engine has a tolerance. The modes take turns, so that even a short soak has one. */
-    private static Lifetime newEngine(Mode mode, int generation, SplittableRandom random) {
-        return new Lifetime(mode, (generation + mode.ordinal()) % 3 != 2, random);
+    private static Lifetime newEngine(Mode mode, int turn, SplittableRandom random) {
+        return new Lifetime(mode, turn % 3 != 2, random);
     }
 
     private boolean goesOn() {
@@ -100,7 +100,7 @@ public final class Soak implements Program {
             if (!goesOn()) {
                 return;
             }
-            engines.set(place, newEngine(mode, generation + 1, random));
+            engines.set(place, newEngine(mode, place + generation + 1, random));
         }
     }
 

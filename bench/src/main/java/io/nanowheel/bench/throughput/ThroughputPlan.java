@@ -223,7 +223,7 @@ public final class ThroughputPlan {
         String title = "The adapters: fifo, " + Units.text(size) + " pending, " + count
                 + (count == 1 ? " thread" : " threads");
         return jmh(new Case(id, title, Churn.class, Metric.WALL_NS, ADAPTED), "fifo", size, count)
-                .usually(count == 2 ? ADAPTED : List.of(NANOWHEEL_EXECUTOR, NANOWHEEL_NETTY, STPE));
+                .usually(count <= 2 ? ADAPTED : List.of(NANOWHEEL_EXECUTOR, NANOWHEEL_NETTY, STPE));
     }
 
     private Case polled(String name, String what, int size, List<Contender> contenders) {

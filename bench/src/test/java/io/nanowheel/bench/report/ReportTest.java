@@ -3,14 +3,19 @@ package io.nanowheel.bench.report;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonParser;
+import io.nanowheel.bench.Suites;
+import io.nanowheel.bench.trial.Case;
 import io.nanowheel.bench.trial.Comparison;
 import io.nanowheel.bench.trial.Contender;
 import io.nanowheel.bench.trial.Metric;
 import io.nanowheel.bench.trial.Result;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.HdrHistogram.HistogramLogReader;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -116,20 +121,47 @@ class ReportTest {
 
     @ParameterizedTest
     @CsvSource({
-        "lagging, BYSTANDER_MS, 11, 1, yes",
-        "lagging, BYSTANDER_MS, 11.5, 1, NO",
-        "lagging, BYSTANDER_MS, 80, 40, yes",
-        "busy-rooms, P99_US, 9000, 100, yes",
-        "crowded-scope, WALL_NS, 9, 4, NO",
-        "catch-up, OUT_OF_ORDER, 0, 0, yes",
-        "catch-up, OUT_OF_ORDER, 1, 0, NO"
+        "lagging, BYSTANDER_MS, 11, 1, MET",
+        "lagging, BYSTANDER_MS, 11.5, 1, MISSED",
+        "lagging, BYSTANDER_MS, 80, 40, MET",
+        "busy-rooms, P99_US, 9000, 100, MET",
+        "crowded-scope, WALL_NS, 9, 4, MISSED",
+        "catch-up, OUT_OF_ORDER, 0, 0, MET",
+        "catch-up, OUT_OF_ORDER, 1, 0, MISSED"
     })
     void aLoadHoldsWithinTwiceTheJdkOrForALatenessWithinTenMilliseconds(
-            String load, Metric metric, double nanowheel, double jdk, String verdict) {
-        Table table = PressureTable.of(List.of(duel("pressure-" + load, metric, nanowheel, jdk)))
-                .orElseThrow();
+            String load, Metric metric, double nanowheel, double jdk, Verdict.Outcome outcome) {
+        assertThat(report(duel("pressure-" + load, metric, nanowheel, jdk)).measuredTargets())
+                .extracting(Verdict::outcome)
+                .containsExactly(outcome);
+    }
 
-        assertThat(table.rows().get(0).cells()).endsWith(verdict);
+    @Test
+    void thePressureTableHoldsFiguresAndNoTarget() {
+        assertThat(report(duel("pressure-lagging", Metric.BYSTANDER_MS, 30, 1)).text())
+                .contains("ahead of the JDK in 0 of 1 figures, about level in 0, and behind in 1", "Under pressure")
+                .doesNotContain("missed", "<=");
+    }
+
+    @Test
+    void aFullRunIsReportedThoughATrialOfEachCaseFailed() throws Exception {
+        Map<Metric, Double> ones =
+                Stream.of(Metric.values()).collect(Collectors.toMap(metric -> metric, metric -> 1.0));
+        List<Comparison> run = new ArrayList<>();
+        for (Case work : Suites.all(false)) {
+            work.choose(List.of());
+            Contender failing = work.contenders.get(run.size() % work.contenders.size());
+            List<Result> results = work.contenders.stream()
+                    .map(each -> each == failing ? Result.failed(each, "out of time") : Result.measured(each, ones))
+                    .toList();
+            run.add(new Comparison(work.id, work.title, work.rankedBy, results));
+        }
+
+        new Report(Map.of(), run, true).write(directory);
+
+        assertThat(directory.resolve("report.md"))
+                .content()
+                .contains(run.size() + " of the ", "## Under pressure", "## Targets", "(sweep-cpu.png)");
     }
 
     @Test
