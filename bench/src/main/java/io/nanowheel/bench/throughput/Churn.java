@@ -58,8 +58,12 @@ public class Churn implements Program {
 
         @Setup
         public void fill(Service service, ThreadParams thread) {
-            peer = service.peer;
-            handles = Footprint.keep(new Object[pending / thread.getThreadCount()]);
+            armAll(service.peer, thread.getThreadCount());
+        }
+
+        void armAll(Peer service, int threads) {
+            peer = service;
+            handles = Footprint.keep(new Object[pending / threads]);
             for (int i = 0; i < handles.length; i++) {
                 handles[i] = peer.arm(workload.equals("random") ? stretch(timeout) : timeout, Task.NOTHING);
             }
@@ -88,7 +92,12 @@ public class Churn implements Program {
     }
 
     @Override
-    public void run(Child child) throws RunnerException {
+    public void run(Child child) throws RunnerException, InterruptedException {
+        if (child.count("threads") > Math.max(2, Runtime.getRuntime().availableProcessors())) {
+            Peer peer = Peer.open(child.contender());
+            Crowd.measure(child, () -> operation(child, peer));
+            return;
+        }
         Jmh.measure(child, Churn.class, child.text("workload"));
         int pending = child.count("pending");
         if (pending >= ENOUGH_TO_WEIGH) {
@@ -96,5 +105,19 @@ public class Churn implements Program {
                     Metric.HELD_BYTES,
                     (double) (Footprint.liveHeapBytes() + OPENED.element().nativeBytes()) / pending);
         }
+    }
+
+    private Runnable operation(Child child, Peer peer) {
+        Share share = new Share();
+        share.pending = child.count("pending");
+        share.timeout = child.number("timeout");
+        share.workload = child.text("workload");
+        share.armAll(peer, child.count("threads"));
+        return switch (share.workload) {
+            case "fifo" -> () -> fifo(share);
+            case "random" -> () -> random(share);
+            case "reset" -> () -> reset(share);
+            default -> throw new IllegalArgumentException(share.workload);
+        };
     }
 }
