@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * a thread that arms a timer tells the index and then reads the alarm. So one of them sees the other, and no timer is slept
  * through.
  */
+@SuppressWarnings("NonAtomicVolatileUpdate") // only the keeper writes the figures
 final class Alarm {
     private static final long AWAKE = Long.MIN_VALUE;
 
@@ -32,7 +33,6 @@ final class Alarm {
     private volatile long idleSpinNanos;
     private volatile long lastWakeUp;
     private volatile long lastWaitBegan;
-    private int ticket;
 
     Alarm(Pacer pacer) {
         this.pacer = pacer;
@@ -63,7 +63,6 @@ final class Alarm {
 
     /** Makes the calling thread the keeper. */
     void set(long time) {
-        ticket = pacer.ticket(Pacer.KEEPER);
         keeper = Thread.currentThread();
         wakeAt.set(time);
     }
@@ -82,7 +81,10 @@ final class Alarm {
     boolean sleep(long time) {
         long start = System.nanoTime();
         long nanos = Math.max(Nanos.until(start, time), LEAST_WAIT_NANOS);
-        if (ExitHook.isExiting()) {
+        int ticket = pacer.ticket(Pacer.KEEPER); // taken first, so that a ring after the next line ends the sleep
+        if (!isSetFor(time)) {
+            return true;
+        } else if (ExitHook.isExiting()) {
             LockSupport.parkNanos(this, nanos);
         } else if (!pacer.sleep(Pacer.KEEPER, ticket, nanos)) {
             return false;

@@ -1,13 +1,15 @@
 package io.nanowheel.internal.dispatch;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.LockSupport;
 
 /** An engine's threads, from when they start until they retire: the runners, of which the first is the driver, and a watcher. */
 final class Crew {
-    final List<Runner> runners = new CopyOnWriteArrayList<>();
+    /** Copied on each change, so that going through it needs neither a lock nor memory. */
+    volatile Runner[] runners;
+
     final Watcher watcher;
 
     /** When the keeper means to wake, or when the last one did. Guarded by the index's monitor. */
@@ -23,12 +25,12 @@ final class Crew {
         threads = new Threads(driver.options, driver.backend);
         watcher = new Watcher(this, driver);
         first = new Runner(this, driver);
+        runners = new Runner[] {first};
     }
 
     void start() {
         try {
             ExitHook.add(driver.alarm);
-            runners.add(first); // before the watcher can look, find none, and hire one
             watcher.thread = threads.start("watchdog", id -> watcher.run());
             threads.startDriver(id -> {
                 driver.alarm.woke(Long.MIN_VALUE); // to the first timers, starting a thread is a wake-up
@@ -48,7 +50,11 @@ final class Crew {
     /** Starts one more runner. Only the watcher calls this, holding no lock. */
     void hire() {
         Runner runner = new Runner(this, driver);
-        runners.add(runner);
+        synchronized (driver.index) {
+            Runner[] more = Arrays.copyOf(runners, runners.length + 1);
+            more[runners.length] = runner;
+            runners = more;
+        }
         try {
             threads.start("worker", id -> run(runner, id));
         } catch (RuntimeException | Error e) {
@@ -58,7 +64,16 @@ final class Crew {
     }
 
     void remove(Runner runner) {
-        runners.remove(runner);
+        synchronized (driver.index) {
+            Runner[] fewer = new Runner[runners.length - 1];
+            int kept = 0;
+            for (Runner other : runners) {
+                if (other != runner) {
+                    fewer[kept++] = other;
+                }
+            }
+            runners = fewer;
+        }
     }
 
     /** The runners' threads that have started. */

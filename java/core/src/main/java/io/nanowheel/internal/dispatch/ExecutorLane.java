@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * The index's monitor guards the fields, and is never held while the executor is called.
  */
 final class ExecutorLane extends Lane implements Runnable {
-    private final RealTime driver;
+    final RealTime driver;
     private final Executor executor;
 
     /** For the executor's thread that runs the lane as one job. */
@@ -68,8 +68,8 @@ final class ExecutorLane extends Lane implements Runnable {
 
     /** Offers the one event that a runner has taken from the lane. */
     void offer(Turn runner, Entry entry) {
-        Throwable refusal = execute(new Firing(driver, runner.address, runner.order, runner.time));
-        if (refusal != null && !is(ExecutorService::isShutdown)) {
+        Throwable refusal = execute(new Firing(this, runner.address, runner.order, runner.time));
+        if (refusal != null && runner.lane != null && !is(ExecutorService::isShutdown)) {
             synchronized (driver.index) {
                 due.makeRoom(1);
                 due.add(runner.time, runner.order, runner.address);
@@ -83,6 +83,16 @@ final class ExecutorLane extends Lane implements Runnable {
         runner.entry = null;
         if (refusal != null && entry.drop(runner.order)) {
             reportDropped(refusal);
+        }
+    }
+
+    /** An executor may run a job on the runner that offers it. The lane's other timers must not wait for that. */
+    void endTurnIfOffering() {
+        Turn holder = turn; // needs no lock, since only the calling thread's own turn matters
+        if (holder != null && holder.thread == Thread.currentThread()) {
+            synchronized (driver.index) {
+                driver.queue.endTurn(holder);
+            }
         }
     }
 

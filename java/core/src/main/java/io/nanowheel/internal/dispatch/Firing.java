@@ -6,12 +6,14 @@ import io.nanowheel.internal.timer.FuncTicker;
 import org.jspecify.annotations.Nullable;
 
 /** One due callback as an executor's job. It refers to no timer, so one that is stopped while this is queued is let go of. */
-record Firing(RealTime driver, long address, long order, long time) implements Runnable {
+record Firing(ExecutorLane lane, long address, long order, long time) implements Runnable {
     @Override
     public void run() {
+        lane.endTurnIfOffering();
+        RealTime driver = lane.driver;
         Entry entry = driver.pages.find(address, order);
         if (entry != null) {
-            Turn watched = entry instanceof FuncTicker ? watch(entry) : null;
+            Turn watched = entry instanceof FuncTicker ? watch(driver, entry) : null;
             boolean interrupted = enter();
             try {
                 entry.fire(order, time, driver.owner.failures);
@@ -27,7 +29,7 @@ record Firing(RealTime driver, long address, long order, long time) implements R
     }
 
     /** Shows the watcher a handler that may hold up its own ticker, unless an executor is running it on a runner. */
-    private @Nullable Turn watch(Entry ticker) {
+    private static @Nullable Turn watch(RealTime driver, Entry ticker) {
         try {
             if (Callbacks.isInsideOne()) {
                 return null;

@@ -21,6 +21,7 @@ import io.nanowheel.internal.waiting.Waiter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Executor;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +39,8 @@ public final class RealTime implements Driver, Time {
     /** A tolerance that leaves less than this for a wake-up to be late in is met by spinning, as if there were none. */
     private static final long LEAST_GRID_NANOS = 50_000;
 
+    private static final long KEEPER_WAKES_NANOS = 50_000;
+
     final Options options;
     final Owner owner;
     final Backend backend = Backends.get().backend();
@@ -51,6 +54,8 @@ public final class RealTime implements Driver, Time {
     private final Sweep closing;
     private final WallClock wallClock;
     private final long origin = System.nanoTime();
+
+    @SuppressWarnings("UnnecessaryLambda") // made once, so that a sleep makes no garbage
     private final Function<Runnable, Timer> newAlarm = task -> new FuncTimer(alarms(), task);
 
     private volatile @Nullable Crew crew;
@@ -71,7 +76,7 @@ public final class RealTime implements Driver, Time {
         pages = new Pages(backend.newStore(origin, !options.shared));
         index = new Index(pages);
         closing = new Sweep(pages, index);
-        queue = new RunQueue(index, pages, alarm);
+        queue = new RunQueue(index, pages, alarm, options.mode == Options.Mode.SERIAL);
         wallClock = new WallClock(owner, options.wallClock, WALL_STEP_NANOS, this::alarms);
     }
 
@@ -160,9 +165,15 @@ public final class RealTime implements Driver, Time {
             return true;
         }
         crew = null;
-        boolean retired = owner.isEmpty() && current.endIfResting();
-        crew = retired ? null : current;
-        return retired;
+        try {
+            return owner.isEmpty() && current.endIfResting();
+        } finally {
+            crew = current.hasEnded() ? null : current;
+            // The next crew's driver would take a keeper that is about to end for one that stays.
+            while (crew == null && alarm.keeper() != null) {
+                LockSupport.parkNanos(this, KEEPER_WAKES_NANOS);
+            }
+        }
     }
 
     // ---- For the engine ----

@@ -35,6 +35,7 @@ final class RunQueue {
     private final Pages pages;
     private final DueQueue near;
     private final Alarm alarm;
+    private final boolean serial;
     private final Lane.List ready = new Lane.List();
     private final Lane.List refused = new Lane.List();
 
@@ -51,10 +52,11 @@ final class RunQueue {
     private long retryAt = Nanos.NEVER;
     private long retryNanos = FIRST_RETRY_NANOS;
 
-    RunQueue(Index index, Pages pages, Alarm alarm) {
+    RunQueue(Index index, Pages pages, Alarm alarm, boolean serial) {
         this.index = index;
         this.pages = pages;
         this.alarm = alarm;
+        this.serial = serial;
         near = index.near();
     }
 
@@ -87,7 +89,7 @@ final class RunQueue {
             retryAt = Nanos.NEVER;
             retryNanos = Math.min(2 * retryNanos, LAST_RETRY_NANOS);
             for (Lane lane = refused.poll(); lane != null; lane = refused.poll()) {
-                ready.add(lane, now);
+                requeue(lane);
             }
         }
         first = index.first(now, now);
@@ -195,9 +197,14 @@ final class RunQueue {
                 offered.emptied();
             }
         } else if (!lane.listed) {
-            ready.add(lane, now);
+            requeue(lane);
             alarm.ring(); // this thread may take something else, or be an executor's
         }
+    }
+
+    /** Under {@code serial()} the other timers keep their deadlines however late they are, so a lane must keep its own. */
+    private void requeue(Lane lane) {
+        ready.add(lane, serial ? Math.min(now, lane.due.firstTime()) : now);
     }
 
     /** Sets aside a lane that its executor has refused, until the next retry. */

@@ -105,10 +105,13 @@ final class Runner implements Runnable {
     private Next choose() {
         if (alarm.keeper() == Thread.currentThread()) {
             alarm.leave();
+            surplus = false;
             queue.now = System.nanoTime();
             crew.keeperWakesAt = queue.now;
         }
         if (crew.hasEnded() || (spare && System.nanoTime() >= spareUntil)) {
+            turn.entry = null;
+            queue.endTurn(turn);
             crew.remove(this);
             queue.discharge(turn);
             return Next.END;
@@ -125,6 +128,7 @@ final class Runner implements Runnable {
             surplus = false;
             if (crew.hasOtherAwake(this)) {
                 queue.endTurn(turn);
+                crew.watcher.lookSoonAfter(queue.now); // the other may be blocked
                 return becomeSpare();
             }
         }

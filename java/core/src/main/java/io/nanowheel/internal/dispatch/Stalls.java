@@ -72,6 +72,10 @@ final class Stalls {
         }
     }
 
+    boolean hasFound() {
+        return !found.isEmpty();
+    }
+
     void report() {
         while (!found.isEmpty()) {
             Stall stall = found.remove(0);

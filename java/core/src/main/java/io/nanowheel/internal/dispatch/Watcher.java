@@ -90,15 +90,16 @@ final class Watcher {
 
     private void step() {
         long now = System.nanoTime();
-        long epochEnd = driver.epochs == null ? Nanos.NEVER : driver.epochs.tick(now);
         if (now >= lookAt) {
             look();
         }
+        long reviewAt = driver.owner.observer.review(now);
         sweep(now);
-        long wakeBy = Math.min(epochEnd, driver.owner.observer.review(now));
         Thread.interrupted();
+        long epochEnd = driver.epochs == null ? Nanos.NEVER : driver.epochs.tick(System.nanoTime());
+        long wakeAt = Math.min(Math.min(lookAt, reviewAt), Math.min(epochEnd, sweepAt));
         if (!crew.hasEnded()) {
-            LockSupport.parkNanos(this, Nanos.until(System.nanoTime(), Math.min(lookAt, Math.min(wakeBy, sweepAt))));
+            LockSupport.parkNanos(this, Nanos.until(System.nanoTime(), wakeAt));
         }
     }
 
@@ -112,9 +113,10 @@ final class Watcher {
         synchronized (driver.index) {
             boolean kept = driver.alarm.keeper() != null;
             long oldestReady = kept ? Nanos.NEVER : driver.queue.oldestReady();
-            long now = driver.queue.now = System.nanoTime();
+            long now = System.nanoTime();
+            driver.queue.now = now;
             wanted = kept || serial ? 0 : rule.wanted(now, crew.keeperWakesAt, oldestReady);
-            boolean busy = stalls.find(oldestReady, Math.min(now - lookedAt, 2 * plannedNanos), crew.runners.size());
+            boolean busy = stalls.find(oldestReady, Math.min(now - lookedAt, 2 * plannedNanos), crew.runners.length);
             long unkept = serial ? lagNanos : Math.min(lagNanos, ThreadRule.PATIENCE_NANOS);
             long next = kept ? Nanos.after(Math.max(now, crew.keeperWakesAt), lagNanos) : Nanos.after(now, unkept);
             lookAt = Math.min(next, busy ? Nanos.after(now, stallLookNanos) : Nanos.NEVER);
@@ -126,7 +128,17 @@ final class Watcher {
                 lookAt = Math.min(lookAt, System.nanoTime() + RAMP_NANOS);
             }
         }
-        stalls.report();
+        if (stalls.hasFound()) {
+            suspendEpochs();
+            stalls.report();
+        }
+    }
+
+    /** Before calling a user's handler or thread factory: while that runs, nobody would end an epoch. */
+    private void suspendEpochs() {
+        if (driver.epochs != null) {
+            driver.epochs.suspend();
+        }
     }
 
     /** Returns true if it added threads. It counts no more than it needs, since asking the kernel takes microseconds. */
@@ -173,9 +185,10 @@ final class Watcher {
     }
 
     private boolean hire() {
-        if (crew.runners.size() == ThreadRule.MAX_THREADS || System.nanoTime() < hireAt) {
+        if (crew.runners.length == ThreadRule.MAX_THREADS || System.nanoTime() < hireAt) {
             return false;
         }
+        suspendEpochs();
         try {
             crew.hire();
             stalls.excuse();

@@ -1,20 +1,29 @@
 package io.nanowheel.internal.timer;
 
 import io.nanowheel.internal.waiting.Waiter;
-import java.util.Arrays;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
-/** The threads that are in {@code stopAndAwait}. The list is copied on each change, so firing reads it with no lock. */
+/** The threads that are in {@code stopAndAwait}. Firing reads the list with no lock, and leaving it needs no memory. */
 final class Awaiters {
-    private record Awaiter(Entry entry, Thread thread) {}
+    private static final class Awaiter {
+        final Entry entry;
+        final Thread thread = Thread.currentThread();
+        volatile @Nullable Awaiter next;
 
-    private volatile Awaiter[] all = {};
+        Awaiter(Entry entry) {
+            this.entry = entry;
+        }
+    }
+
+    private volatile @Nullable Awaiter first;
 
     boolean stopAndAwait(Entry entry) throws InterruptedException {
-        Awaiter awaiter = new Awaiter(entry, Thread.currentThread());
+        Awaiter awaiter = new Awaiter(entry);
+        boolean wasPending = entry.stop(); // before joining, from when on a thread that would fire it stops it instead
         add(awaiter);
         try {
-            boolean wasPending = entry.stop();
+            entry.stop();
             while (entry.isRunning()) {
                 LockSupport.park(this);
                 Waiter.throwIfInterrupted();
@@ -29,7 +38,7 @@ final class Awaiters {
     /** Wakes the threads that wait for an entry, and returns true if there are any. */
     boolean wake(Entry entry) {
         boolean any = false;
-        for (Awaiter awaiter : all) {
+        for (Awaiter awaiter = first; awaiter != null; awaiter = awaiter.next) {
             if (awaiter.entry == entry) {
                 LockSupport.unpark(awaiter.thread);
                 any = true;
@@ -39,19 +48,18 @@ final class Awaiters {
     }
 
     private synchronized void add(Awaiter awaiter) {
-        Awaiter[] more = Arrays.copyOf(all, all.length + 1);
-        more[all.length] = awaiter;
-        all = more;
+        awaiter.next = first;
+        first = awaiter;
     }
 
     private synchronized void remove(Awaiter awaiter) {
-        Awaiter[] fewer = new Awaiter[all.length - 1];
-        int kept = 0;
-        for (Awaiter other : all) {
-            if (other.thread != awaiter.thread) {
-                fewer[kept++] = other;
+        if (first == awaiter) {
+            first = awaiter.next;
+        }
+        for (Awaiter before = first; before != null; before = before.next) {
+            if (before.next == awaiter) {
+                before.next = awaiter.next;
             }
         }
-        all = fewer;
     }
 }

@@ -125,6 +125,11 @@ public abstract class Entry {
         return home.engineTime(own);
     }
 
+    /** Whether a new deadline is certainly no earlier than the one that it has. */
+    boolean isPushedBackTo(long due) {
+        return due >= deadline;
+    }
+
     /** Whether an event that was filed for this time would now be early. */
     boolean isEarly(long time) {
         return engineTime(deadline) > time;
@@ -152,14 +157,35 @@ public abstract class Entry {
         Epochs epochs = home.epochs();
         int current = epochs == null ? 0 : epochs.join(delay);
         if (epochs != null && current != 0) {
-            return arm(home.table(), epochs.plannedEnd() + delay, current, 0, 0, isNew);
+            long due = epochs.plannedEnd() + delay;
+            if (!isNew && tryPushBack(due, current, 0)) {
+                return true;
+            }
+            Table table = home.table();
+            return arm(table, due, current, ++table.lastOrder, 0, isNew);
         }
-        long now = home.owner.time.now();
+        Table table = home.table();
+        long now = table.time.now();
         if (epochs != null) {
             epochs.countClockRead(now);
         }
-        Table table = home.table();
-        return arm(table, Nanos.after(home.ownTime(now), delay), 0, table.nextOrder(now), 0, isNew);
+        long due = Nanos.after(home.ownTime(now), delay);
+        long order = table.nextOrder(now);
+        return (!isNew && tryPushBack(due, 0, order)) || arm(table, due, 0, order, 0, isNew);
+    }
+
+    /** The commonest reset, in so few instructions that the processor overlaps one's cache misses with the next's. */
+    private boolean tryPushBack(long due, int dueEpoch, long order) {
+        long was = word;
+        long changing = withState(was, CHANGING);
+        // Any other arming changes the word, so if the swap succeeds, the deadline was read from this one.
+        if (state(was) != ARMED || !isPushedBackTo(due) || home.isClosed() || !swap(was, changing)) {
+            return false;
+        }
+        deadline = due;
+        epoch = dueEpoch;
+        endChange(changing, word(Math.max(order, order(was) + 1), cell(was), ARMED), false);
+        return true;
     }
 
     /** As {@link #armAfter}, for a deadline. */
@@ -180,7 +206,7 @@ public abstract class Entry {
         boolean sooner;
         try {
             int cell = wasPending ? cell(was) : takeCell(table, withState(was, CHANGING));
-            sooner = state(was) != ARMED || due < deadline;
+            sooner = state(was) != ARMED || !isPushedBackTo(due);
             deadline = due;
             epoch = dueEpoch;
             next = word(Math.max(order, order(was) + 1), cell, armed(period));
@@ -188,8 +214,7 @@ public abstract class Entry {
             word = was; // needs no call, so it works after a stack overflow too
             throw refused;
         }
-        // A page already knows of an ARMED timer, and looks at it by its old deadline, which is soon enough for a later
-        // one.
+        // A page looks at an ARMED timer by its old deadline, which is soon enough for a later one.
         endChange(withState(word, CHANGING), next, sooner);
         if (!wasPending) {
             undoIfClosed();
@@ -276,6 +301,21 @@ public abstract class Entry {
         }
     }
 
+    /** For the index: makes an ARMED word FILED, unless it has changed. From then on the deadline includes any overrun. */
+    final boolean file(long armed) {
+        if (epoch == 0) {
+            return swap(armed, withState(armed, FILED));
+        }
+        long due = Nanos.after(deadline, home.owner.overrun(epoch, true));
+        if (!swap(armed, withState(armed, CHANGING))) {
+            return false;
+        }
+        deadline = due;
+        epoch = 0;
+        word = armed - ARMED + FILED;
+        return true;
+    }
+
     /** Has the index work out afresh when this arming is due. It keeps its order among equal deadlines. */
     final void followClock() {
         long was = beginChange();
@@ -358,7 +398,7 @@ public abstract class Entry {
         if (!isFiled(seen, order) || home.isClosed()) {
             return;
         }
-        if (isEarly(time)) {
+        if (home.awaitClockChange() || isEarly(time)) {
             followClock();
             return;
         }

@@ -40,6 +40,7 @@ public final class Epochs {
     private volatile boolean joined;
     private long number;
     private int inRun;
+    private boolean suspended;
 
     // A rough count, on which threads may race.
     private long countingSince;
@@ -82,7 +83,7 @@ public final class Epochs {
     }
 
     private synchronized boolean tryBegin(long now) {
-        if (current != 0) {
+        if (current != 0 || suspended) {
             return false;
         }
         inRun = 0;
@@ -102,11 +103,20 @@ public final class Epochs {
 
     /** Ends the present epoch if it is time, and begins the next if that was used. Returns when to call again. */
     public synchronized long tick(long now) {
+        suspended = false;
         // A quarter of the allowance is left for the calling thread to be late in.
         if (current != 0 && now >= plannedEnd - allowance / 4) {
             end(joined && ++inRun < RUN, now);
         }
         return current == 0 ? Nanos.NEVER : plannedEnd - allowance / 4;
+    }
+
+    /** Ends the present epoch, and begins no other before the next {@link #tick}. */
+    public synchronized void suspend() {
+        suspended = true;
+        if (current != 0) {
+            end(false, 0);
+        }
     }
 
     private void end(boolean beginNext, long now) {
@@ -130,7 +140,7 @@ public final class Epochs {
     synchronized long overrun(int epoch, boolean endIt) {
         if (epoch == current) {
             if (!endIt) {
-                return 0;
+                return Nanos.since(plannedEnd, clock.getAsLong());
             }
             end(true, clock.getAsLong());
         }

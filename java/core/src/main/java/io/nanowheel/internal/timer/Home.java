@@ -120,6 +120,11 @@ public class Home {
         return ownTime;
     }
 
+    /** Waits until a change of its clock has reached every timer. Returns true if there has been one since it last did. */
+    boolean awaitClockChange() {
+        return false;
+    }
+
     boolean isPaused() {
         return false;
     }

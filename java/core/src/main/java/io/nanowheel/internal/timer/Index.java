@@ -120,6 +120,7 @@ public final class Index {
         leaf.forget(number);
         Page page = pages.get(number);
         if (page != null) {
+            page.forgetNotes();
             long earliest = earliestIn(page, limit);
             if (earliest > limit && earliest != Nanos.NEVER) {
                 leaf.lower(number, earliest);
@@ -164,10 +165,8 @@ public final class Index {
             if (entry == null || word == 0) {
                 continue;
             }
-            // Read after the swap, so that a thread which changes the scope's clock has either done so or will find it
-            // FILED.
-            long overrun = entry.epoch == 0 ? 0 : entry.home.owner.overrun(entry.epoch, true);
-            long time = entry.engineTime(Nanos.after(entry.deadline, overrun));
+            // Read after the swap: a thread that changes the scope's clock has done so, or will find it FILED.
+            long time = entry.engineTime(entry.deadline);
             long order = Entry.order(word);
             long address = (long) page.number << Page.SHIFT | cell;
             if (time <= now && time != Nanos.NEVER && near.size() < AHEAD) {
@@ -195,7 +194,7 @@ public final class Index {
                 if (entry.page != page || Entry.cell(word) != cell) {
                     break;
                 }
-                if (entry.swap(word, Entry.withState(word, Entry.FILED))) {
+                if (entry.file(word)) {
                     return word;
                 }
             }

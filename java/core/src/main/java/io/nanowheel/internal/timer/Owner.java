@@ -21,7 +21,7 @@ public final class Owner {
     public final Time time;
     public final Observer observer;
     public final BiConsumer<Entry, Throwable> failures;
-    final PendingLimit limit;
+    final @Nullable PendingLimit limit;
     final @Nullable Epochs epochs;
     final Awaiters awaiters = new Awaiters();
     final AtomicLong droppedTicks = new AtomicLong();
@@ -42,7 +42,7 @@ public final class Owner {
         this.time = time;
         this.observer = observer;
         failures = observer::failed;
-        this.limit = new PendingLimit(maxPending);
+        this.limit = maxPending == Long.MAX_VALUE ? null : new PendingLimit(maxPending);
         this.epochs = epochs;
     }
 

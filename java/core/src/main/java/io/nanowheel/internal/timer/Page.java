@@ -23,9 +23,14 @@ final class Page {
     /** Fills the cells of a page that is being freed, so that no arming can take one. */
     private static final Object SEALED = new Object();
 
+    /** From here on, {@link #noted} promises nothing. */
+    private static final long UNNOTED = Nanos.NEVER - (1L << Integer.SIZE);
+
     private static final VarHandle CELL = MethodHandles.arrayElementVarHandle(Object[].class);
     private static final AtomicLongFieldUpdater<Page> UNFILED =
             AtomicLongFieldUpdater.newUpdater(Page.class, "unfiled");
+
+    private static final AtomicLongFieldUpdater<Page> NOTED = AtomicLongFieldUpdater.newUpdater(Page.class, "noted");
 
     final Table table;
     final int number;
@@ -34,6 +39,11 @@ final class Page {
 
     /** A bit for each cell whose timer may be ARMED. Stopping a timer leaves its bit set. */
     private volatile long unfiled;
+
+    /** The index is sure to look at it by this time. Each look leaves a new number that promises nothing, so a late note fails. */
+    private volatile long noted = UNNOTED;
+
+    private int looks;
 
     // The table's ring, under its monitor.
     Page next = this;
@@ -91,19 +101,38 @@ final class Page {
 
     /**
      * Brings an ARMED timer to the index's notice: sets its bit, lowers the tree, and wakes whoever keeps time. The index
-     * undoes these in the opposite order, so it either finds this timer or leaves the marks for its next look. Each step
-     * is checked even if the one before was already done, since the thread that did it may have been preempted since.
+     * undoes these in the opposite order, so it either finds this timer or leaves the marks for its next look. A thread
+     * relies on another's note only once that has been finished, since the other may be preempted between two steps.
      */
     void note(int cell, long time) {
+        if ((unfiled >>> cell & 1) == 0 || !covers(noted, time)) {
+            noteInFull(cell, time);
+        }
+    }
+
+    private void noteInFull(int cell, long time) {
         if (time == Nanos.NEVER) {
             return;
         }
-        Time clock = table.home.owner.time;
+        Time clock = table.time;
         if ((unfiled >>> cell & 1) == 0 && mark(cell) && clock.pages().countUnfiled()) {
             clock.expect(Long.MIN_VALUE);
         }
-        leaf.lower(number, time);
-        clock.expect(time);
+        long seen = noted;
+        if (!covers(seen, time)) {
+            leaf.lower(number, time);
+            clock.expect(time);
+            NOTED.compareAndSet(this, seen, time);
+        }
+    }
+
+    private static boolean covers(long noted, long time) {
+        return noted <= Math.min(time, UNNOTED - 1);
+    }
+
+    /** For the index, after it has cleared the page's time in the tree and before it reads the marks. */
+    void forgetNotes() {
+        noted = UNNOTED + Integer.toUnsignedLong(++looks);
     }
 
     /** Returns true for the page's first mark. */
@@ -124,7 +153,7 @@ final class Page {
     long takeUnfiled(long replacement) {
         long marks = UNFILED.getAndSet(this, replacement);
         if (marks != 0) {
-            table.home.owner.time.pages().countFiled();
+            table.time.pages().countFiled();
         }
         return marks;
     }

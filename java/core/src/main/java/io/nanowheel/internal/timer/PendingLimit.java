@@ -3,7 +3,7 @@ package io.nanowheel.internal.timer;
 import io.nanowheel.internal.support.Errors;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** Enforces {@code maxPending}. With no limit it counts nothing, so that arming threads share no counter. */
+/** Enforces {@code maxPending}. All arming threads share its counter, so an engine with no limit has none. */
 final class PendingLimit {
     private final long max;
     private final AtomicLong count = new AtomicLong();
@@ -13,9 +13,6 @@ final class PendingLimit {
     }
 
     void acquire() {
-        if (max == Long.MAX_VALUE) {
-            return;
-        }
         long seen;
         do {
             seen = count.get();
@@ -26,8 +23,6 @@ final class PendingLimit {
     }
 
     void release() {
-        if (max != Long.MAX_VALUE) {
-            count.decrementAndGet();
-        }
+        count.decrementAndGet();
     }
 }

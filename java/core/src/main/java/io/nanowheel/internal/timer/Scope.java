@@ -5,7 +5,6 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import java.util.function.Consumer;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Timers that end together, and that may have a clock of their own. */
@@ -24,6 +23,11 @@ public class Scope extends Home {
 
     /** Null while it is the engine's. Changed under this object's monitor. */
     private volatile @Nullable ScopeClock clock;
+
+    /** Set for the moment between reading the engine's clock and publishing a new one of its own. */
+    private volatile boolean settingClock;
+
+    private volatile boolean clockChanged;
 
     public Scope(Owner owner, Kind kind, @Nullable Route route, boolean ordered, String name) {
         super(owner, kind, route, ordered);
@@ -120,24 +124,39 @@ public class Scope extends Home {
 
     // ---- Its clock ----
 
-    public final void setPaused(boolean paused) {
-        changeClock(old -> old.with(owner.time.now(), old.rate(), paused));
+    public final synchronized void setPaused(boolean paused) {
+        changeClock(rate(), paused);
     }
 
-    public final void setRate(double rate) {
-        changeClock(old -> old.with(owner.time.now(), rate, old.paused()));
+    public final synchronized void setRate(double rate) {
+        changeClock(rate, isPaused());
     }
 
-    private void changeClock(UnaryOperator<ScopeClock> change) {
-        synchronized (this) {
-            ScopeClock old = Objects.requireNonNullElse(clock, ScopeClock.ENGINES);
-            ScopeClock changed = change.apply(old);
-            if (changed.rate() == old.rate() && changed.paused() == old.paused()) {
-                return;
-            }
-            clock = changed;
+    private void changeClock(double rate, boolean paused) {
+        ScopeClock old = Objects.requireNonNullElse(clock, ScopeClock.ENGINES);
+        if (rate == old.rate() && paused == old.paused()) {
+            return;
+        }
+        settingClock = true;
+        try {
+            clockChanged = true;
+            clock = old.with(owner.time.now(), rate, paused);
+        } finally {
+            settingClock = false;
         }
         forEach(Entry::followClock);
+    }
+
+    /** The timers follow the clock in no order, so one that the index has found meanwhile may not be the earliest. */
+    @Override
+    final boolean awaitClockChange() {
+        if (!clockChanged) {
+            return false;
+        }
+        synchronized (this) {
+            clockChanged = false;
+        }
+        return true;
     }
 
     public final double rate() {
@@ -151,7 +170,11 @@ public class Scope extends Home {
     }
 
     @Override
+    @SuppressWarnings("ThreadPriorityCheck")
     final long ownTime(long engineTime) {
+        while (settingClock) { // the old clock would run on past the change, and then seem to step back
+            Thread.yield();
+        }
         ScopeClock own = clock;
         return own == null ? engineTime : own.ownTime(engineTime);
     }

@@ -19,7 +19,7 @@ record ScopeClock(long engine, long own, double rate, boolean paused) {
 
     /** The first time at which {@link #ownTime} has reached a deadline, give or take rounding, which is upwards. */
     long engineTime(long deadline) {
-        if (paused) {
+        if (paused || deadline == Nanos.NEVER) {
             return Nanos.NEVER;
         }
         if (deadline <= own) {

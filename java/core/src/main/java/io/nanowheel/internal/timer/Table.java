@@ -18,6 +18,10 @@ final class Table extends Counts {
     private static final int SMALLEST_PAGE = 4;
 
     final Home home;
+    final Time time;
+
+    /** Null where there is none. */
+    private final @Nullable PendingLimit limit;
 
     /** The engine's counts, where these are not among them. */
     private final @Nullable Counts shared;
@@ -39,11 +43,13 @@ final class Table extends Counts {
     Table(Home home, @Nullable Counts shared) {
         this.home = home;
         this.shared = shared;
+        time = home.owner.time;
+        limit = home.kind == Home.Kind.INTERNAL ? null : home.owner.limit;
     }
 
     /** The clock orders armings. This keeps apart those of one thread that a coarse clock would not. */
     long nextOrder(long now) {
-        long order = Math.max(home.owner.time.order(now), lastOrder + 1);
+        long order = Math.max(time.order(now), lastOrder + 1);
         lastOrder = order;
         return order;
     }
@@ -55,13 +61,13 @@ final class Table extends Counts {
      * then reads the counts. This counts and then reads those flags, so one of the two sees the other.
      */
     void admit() {
-        if (home.kind != Home.Kind.INTERNAL) {
-            home.owner.limit.acquire();
+        if (limit != null) {
+            limit.acquire();
         }
         add(ARMED, 1);
         try {
             home.requireOpen();
-            home.owner.time.start();
+            time.start();
         } catch (Throwable refused) {
             refund();
             throw refused;
@@ -107,10 +113,10 @@ final class Table extends Counts {
     }
 
     private void release() {
-        if (home.kind != Home.Kind.INTERNAL) {
-            home.owner.limit.release();
+        if (limit != null) {
+            limit.release();
         }
-        home.owner.time.sweepSoon();
+        time.sweepSoon();
     }
 
     // ---- Pages ----
@@ -144,7 +150,7 @@ final class Table extends Counts {
 
     private Page addPage() {
         int size = Math.min(Page.CELLS, Math.max(SMALLEST_PAGE, cells));
-        Page page = home.owner.time.pages().add(this, size);
+        Page page = time.pages().add(this, size);
         Page before = filling;
         if (before != null) {
             page.previous = before;

@@ -20,6 +20,8 @@ public final class WallClock {
     private static final long LONGEST_SECONDS = Long.MAX_VALUE / 1_000_000_000 - 1;
     private static final long QUICK_READ_NANOS = 10_000;
 
+    private static final long RETRY_NANOS = 1_000_000;
+
     private record Anchor(Instant instant, long nanos) {}
 
     private final Owner owner;
@@ -124,8 +126,13 @@ public final class WallClock {
         return Nanos.plus(from.nanos, between(from.instant, instant));
     }
 
+    /** Reading the wall clock allocates. On a full heap the answer is "not yet", so the timer is looked at again. */
     long nanosUntil(Instant instant) {
-        return between(source.instant(), instant);
+        try {
+            return between(source.instant(), instant);
+        } catch (OutOfMemoryError e) {
+            return RETRY_NANOS;
+        }
     }
 
     /** Saturates. */

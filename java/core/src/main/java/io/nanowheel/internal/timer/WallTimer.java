@@ -37,6 +37,12 @@ final class WallTimer extends FuncTimer {
         return instant.get() == null ? home.engineTime(own) : home.isPaused() ? Nanos.NEVER : own;
     }
 
+    /** Its old deadline may be on another clock. */
+    @Override
+    boolean isPushedBackTo(long due) {
+        return false;
+    }
+
     @Override
     boolean isEarly(long time) {
         Instant due = instant.get();
