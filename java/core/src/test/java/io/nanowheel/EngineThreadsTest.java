@@ -10,11 +10,14 @@ import io.nanowheel.testing.Gate;
 import io.nanowheel.testing.Inbox;
 import io.nanowheel.testing.Rig;
 import io.nanowheel.testing.ThreadLog;
+import io.nanowheel.testing.Waits;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledForJreRange;
+import org.junit.jupiter.api.condition.JRE;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** When an engine's threads start and end, and who makes them. */
@@ -112,5 +115,34 @@ class EngineThreadsTest {
         for (Timers timers : List.of(fired, stopped, wall)) {
             assertThat(threadOfACallback(timers)).isIn(threads.made);
         }
+    }
+
+    /** {@code Thread.stop}, which later JDKs refuse, is the one way to throw an error into the engine's own code. */
+    @Test
+    @EnabledForJreRange(max = JRE.JAVA_19)
+    @SuppressWarnings({"deprecation", "removal"})
+    void anErrorInOneOfThemIsReportedAndTheEngineStillGetsPastABlockedCallback() throws InterruptedException {
+        ThreadLog victims = new ThreadLog();
+        Timers timers = rig.timers(builder -> builder.threadFactory(victims).prestart());
+        Inbox<String> fired = new Inbox<>();
+        timers.afterFunc(ZERO, fired.adding("before"));
+        assertThat(fired.take()).isEqualTo("before");
+        for (Thread victim : List.copyOf(victims.made).subList(0, 2)) {
+            Waits.until(() -> isAsleep(victim));
+            victim.stop();
+            timers.afterFunc(ZERO, fired.adding("woken"));
+            assertThat(rig.failures.take()).isInstanceOf(ThreadDeath.class);
+            assertThat(fired.take()).isEqualTo("woken");
+        }
+        rig.block(timers);
+        timers.afterFunc(ZERO, fired.adding("after"));
+        assertThat(fired.take()).isEqualTo("after");
+    }
+
+    private static boolean isAsleep(Thread thread) {
+        StackTraceElement[] stack = thread.getStackTrace();
+        return stack.length > 0
+                && stack[0].isNativeMethod()
+                && stack[0].getMethodName().matches("(?i).*(park|sleep).*");
     }
 }

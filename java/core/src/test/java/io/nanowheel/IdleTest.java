@@ -36,6 +36,10 @@ class IdleTest {
             }
         }
         open(builder -> builder.precision(Precision.SPIN).prestart());
+        Timer onceBusy = open(builder -> builder.tolerance(ofMillis(20))).afterFunc(ofHours(1), () -> {});
+        for (int i = 0; i < 100_000; i++) {
+            onceBusy.reset(ofHours(1));
+        }
         Timer heartbeat = open(builder -> builder).afterFunc(ofHours(1), () -> {});
         Waits.until(() -> engines.stream().allMatch(engine -> engine.pending() <= 1));
 

@@ -7,8 +7,11 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.AutoClose;
@@ -53,5 +56,61 @@ class TimeoutTest {
         assertThat(timers.orTimeout(CompletableFuture.completedFuture(1), 0, SECONDS))
                 .isCompletedWithValue(1);
         assertThatIllegalStateException().isThrownBy(() -> timers.orTimeout(new CompletableFuture<>(), 0, SECONDS));
+    }
+
+    @Test
+    void completeOnTimeoutGivesItsValueAtTheDeadlineAndNoSooner() {
+        CompletableFuture<String> future = new CompletableFuture<>();
+        assertThat(timers.completeOnTimeout(future, "late", Duration.ofSeconds(5)))
+                .isSameAs(future);
+        CompletableFuture<String> withNull = timers.completeOnTimeout(new CompletableFuture<>(), null, 5, SECONDS);
+        clock.advance(SECONDS.toNanos(5) - 1, NANOSECONDS);
+        assertThat(future).isNotDone();
+        clock.advance(1, NANOSECONDS);
+        assertThat(future).isCompletedWithValue("late");
+        assertThat(withNull).isCompletedWithValue(null);
+    }
+
+    @Test
+    void completeOnTimeoutLeavesATimelyResultAndStopsItsTimer() {
+        CompletableFuture<String> future = timers.completeOnTimeout(new CompletableFuture<>(), "late", 5, SECONDS);
+        future.complete("in time");
+        assertThat(timers.pending()).isZero();
+        clock.advance(5, SECONDS);
+        assertThat(future).isCompletedWithValue("in time");
+    }
+
+    @Test
+    void aDelayedExecutorCountsEachTasksDelayFromWhenItWasGiven() {
+        Executor delayed = timers.delayedExecutor(Duration.ofNanos(50));
+        clock.advanceTo(100);
+        CompletableFuture<Long> first = CompletableFuture.supplyAsync(clock::nanoTime, delayed);
+        clock.advanceTo(120);
+        CompletableFuture<Long> second = CompletableFuture.supplyAsync(clock::nanoTime, delayed);
+        clock.advanceTo(1000);
+        assertThat(first).isCompletedWithValue(150L);
+        assertThat(second).isCompletedWithValue(170L);
+    }
+
+    @Test
+    void aDelayedExecutorHandsATaskOnOnlyAfterTheDelay() {
+        List<Runnable> handed = new ArrayList<>();
+        Runnable task = Thread::onSpinWait;
+        timers.delayedExecutor(Duration.ofNanos(50), handed::add).execute(task);
+        clock.advanceTo(49);
+        assertThat(handed).isEmpty();
+        clock.advanceTo(50);
+        assertThat(handed).containsExactly(task);
+    }
+
+    @Test
+    void aDelayedExecutorRefusesNullAtOnceAndEveryTaskOnceTheEngineIsClosed() {
+        List<Executor> both =
+                List.of(timers.delayedExecutor(1, SECONDS), timers.delayedExecutor(1, SECONDS, Runnable::run));
+        both.forEach(
+                delayed -> assertThatThrownBy(() -> delayed.execute(null)).isInstanceOf(NullPointerException.class));
+        timers.close();
+        both.forEach(delayed ->
+                assertThatThrownBy(() -> delayed.execute(() -> {})).isInstanceOf(RejectedExecutionException.class));
     }
 }

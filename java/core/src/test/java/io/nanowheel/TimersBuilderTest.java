@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatNullPointerException;
 
 import io.nanowheel.testing.Inbox;
 import io.nanowheel.testing.Rig;
+import io.nanowheel.testing.ThreadLog;
 import java.time.Instant;
 import java.util.List;
 import java.util.Random;
@@ -67,6 +68,9 @@ class TimersBuilderTest {
         assertThat(List.<ThrowingCallable>of(
                         () -> builder.precision(null),
                         () -> builder.dispatch(null),
+                        () -> builder.name(null),
+                        () -> builder.tolerance(null),
+                        () -> builder.stallThreshold(null),
                         () -> builder.clock(null),
                         () -> builder.exceptionHandler(null),
                         () -> builder.threadFactory(null),
@@ -114,5 +118,55 @@ class TimersBuilderTest {
         assertThat(timers.stats().nativeBytes()).isEqualTo(reserved);
         armToCapacity.run();
         assertThat(timers.pending()).isEqualTo(2L * capacity);
+    }
+
+    @Test
+    void anEnginesThreadsCarryItsName() throws InterruptedException {
+        Inbox<String> names = new Inbox<>();
+        rig.timers(named -> named.name("gateway"))
+                .afterFunc(ZERO, () -> names.add(Thread.currentThread().getName()));
+        assertThat(names.take()).startsWith("nanowheel-gateway-");
+    }
+
+    @Test
+    void warmingUpTouchesNoCountLimitOrExecutorAndLeavesOnlyTheEnginesOwnThreads() throws InterruptedException {
+        Inbox<Runnable> jobs = new Inbox<>();
+        ThreadLog threads = new ThreadLog();
+        Timers timers = rig.timers(warm -> warm.warmUp()
+                .maxPending(1)
+                .recordLateness()
+                .threadFactory(threads)
+                .dispatch(Dispatch.on(jobs::add)));
+        TimerStats stats = timers.stats();
+        assertThat(List.of(stats.pending(), stats.fired(), stats.stopped(), stats.droppedTicks()))
+                .containsOnly(0L);
+        assertThat(timers.lateness().getTotalCount()).isZero();
+        assertThat(jobs.drain()).isEmpty();
+        assertThat(threads.made).anyMatch(Thread::isAlive);
+
+        timers.afterFunc(ZERO, () -> {});
+        jobs.take().run();
+        assertThat(timers.stats().fired()).isOne();
+        timers.close();
+        threads.awaitAllEnded();
+    }
+
+    @Test
+    void anInterruptCutsWarmingUpShortAndIsKept() throws InterruptedException {
+        Thread.currentThread().interrupt();
+        Timers timers = rig.timers(TimersBuilder::warmUp);
+        assertThat(Thread.interrupted()).isTrue();
+        Inbox<Boolean> fired = new Inbox<>();
+        timers.afterFunc(ZERO, fired.adding(true));
+        assertThat(fired.take()).isTrue();
+    }
+
+    @Test
+    void warmingUpDoesNothingOnAVirtualClock() {
+        VirtualClock clock = new VirtualClock(7);
+        ThreadLog threads = new ThreadLog();
+        rig.timers(warm -> warm.warmUp().clock(clock).threadFactory(threads));
+        assertThat(clock.nanoTime()).isEqualTo(7);
+        assertThat(threads.made).isEmpty();
     }
 }

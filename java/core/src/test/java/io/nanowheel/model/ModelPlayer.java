@@ -3,6 +3,7 @@ package io.nanowheel.model;
 import io.nanowheel.TimerLimitException;
 import io.nanowheel.testing.Times;
 import java.math.BigInteger;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -13,19 +14,39 @@ import java.util.Optional;
 final class ModelPlayer extends Player {
     private record Arming(long deadline, long period) {}
 
-    /** In arming order. */
+    /** A home's clock, which read {@code own} when the engine's read {@code engine}. */
+    private record Clock(long engine, long own, double rate, boolean paused) {
+        long read(long engineTime) {
+            long passed = paused ? 0 : engineTime - engine;
+            return own + (rate == 1 ? passed : (long) Math.floor(passed * rate));
+        }
+
+        /** A deadline that had passed when this clock began is overdue by as much on the engine's. */
+        long reaches(long deadline) {
+            long left = deadline - own;
+            return paused ? Long.MAX_VALUE : engine + (rate == 1 || left <= 0 ? left : (long) Math.ceil(left / rate));
+        }
+    }
+
+    /** Timers and tasks, in arming order. */
     private final Map<Integer, Arming> pending = new LinkedHashMap<>();
 
     private final BitSet closed = new BitSet();
+    private final Clock[] clocks = new Clock[HOMES];
     private long now;
+
+    // The arming whose handler is running, and the tick after the one that it handles.
+    private Arming ticking;
+    private long nextTick;
 
     ModelPlayer(long start) {
         now = start;
+        Arrays.fill(clocks, new Clock(0, 0, 1, false));
     }
 
     @Override
-    long now() {
-        return now;
+    long now(int home) {
+        return clocks[home].read(now);
     }
 
     @Override
@@ -34,11 +55,69 @@ final class ModelPlayer extends Player {
             throw new IllegalStateException();
         }
         boolean wasPending = stop(number);
-        if (pending.size() == MAX_PENDING) {
+        if (pending(0) == MAX_PENDING) {
             throw new TimerLimitException("full");
         }
         pending.put(number, new Arming(deadline, period));
         return wasPending;
+    }
+
+    @Override
+    boolean armAfter(int number, long delay) {
+        return arm(number, Times.plus(now(homeOf(number)), delay), delay);
+    }
+
+    @Override
+    @SuppressWarnings("ReferenceEquality") // a reset to the same values is still a reset
+    long deadline(int number) {
+        Arming arming = pending.get(number);
+        return arming == null ? Long.MAX_VALUE : arming == ticking ? nextTick : arming.deadline;
+    }
+
+    @Override
+    long remaining(int number) {
+        long deadline = deadline(number);
+        if (deadline == Long.MAX_VALUE) {
+            return isPending(number) ? Long.MAX_VALUE : 0;
+        }
+        return BigInteger.valueOf(deadline)
+                .subtract(BigInteger.valueOf(now(homeOf(number))))
+                .max(BigInteger.ZERO)
+                .min(BigInteger.valueOf(Long.MAX_VALUE))
+                .longValue();
+    }
+
+    @Override
+    boolean execute(int home, int number) {
+        if (!closed.get(home)) {
+            pending.put(number, new Arming(now, 0));
+        }
+        return !closed.get(home);
+    }
+
+    @Override
+    void setPaused(int home, boolean paused) {
+        setClock(home, clocks[home].rate, paused);
+    }
+
+    @Override
+    void setRate(int home, double rate) {
+        setClock(home, rate, clocks[home].paused);
+    }
+
+    private void setClock(int home, double rate, boolean paused) {
+        if (rate != clocks[home].rate || paused != clocks[home].paused) {
+            clocks[home] = new Clock(now, now(home), rate, paused);
+        }
+    }
+
+    private static boolean isTask(int number) {
+        return number >= TIMERS;
+    }
+
+    /** On the engine's clock, which is the only one that tasks know. */
+    private long dueAt(int number) {
+        return clocks[isTask(number) ? 0 : homeOf(number)].reaches(pending.get(number).deadline);
     }
 
     @Override
@@ -54,14 +133,14 @@ final class ModelPlayer extends Player {
     @Override
     long pending(int home) {
         return pending.keySet().stream()
-                .filter(number -> home == 0 || homeOf(number) == home)
+                .filter(number -> !isTask(number) && (home == 0 || homeOf(number) == home))
                 .count();
     }
 
     @Override
     void closeScope(int home) {
         closed.set(home);
-        pending.keySet().removeIf(number -> homeOf(number) == home);
+        pending.keySet().removeIf(number -> !isTask(number) && homeOf(number) == home);
     }
 
     @Override
@@ -75,8 +154,8 @@ final class ModelPlayer extends Player {
         for (Optional<Integer> due = firstDue(target); due.isPresent(); due = firstDue(target)) {
             int number = due.get();
             Arming arming = pending.get(number);
-            now = Math.max(now, arming.deadline);
-            if (kindOf(number) == Kind.TIMER) {
+            now = Math.max(now, dueAt(number));
+            if (isTask(number) || kindOf(number) == Kind.TIMER) {
                 stop(number);
                 onTimer(number);
             } else {
@@ -88,8 +167,8 @@ final class ModelPlayer extends Player {
 
     private Optional<Integer> firstDue(long target) {
         return pending.keySet().stream()
-                .filter(number -> pending.get(number).deadline <= Math.min(target, Long.MAX_VALUE - 1))
-                .sorted(Comparator.comparingLong(number -> pending.get(number).deadline))
+                .filter(number -> dueAt(number) <= Math.min(target, Long.MAX_VALUE - 1))
+                .sorted(Comparator.comparingLong(this::dueAt))
                 .findFirst();
     }
 
@@ -98,20 +177,24 @@ final class ModelPlayer extends Player {
         Kind kind = kindOf(number);
         BigInteger first = BigInteger.valueOf(arming.deadline);
         BigInteger period = BigInteger.valueOf(arming.period);
-        BigInteger behind = BigInteger.valueOf(now).subtract(first).divide(period);
+        BigInteger behind =
+                BigInteger.valueOf(now(homeOf(number))).subtract(first).divide(period);
         BigInteger dropped = switch (kind) {
             case SKIP -> behind;
             case CATCH_UP -> behind.subtract(BigInteger.valueOf(CATCH_UP)).max(BigInteger.ZERO);
             default -> BigInteger.ZERO;
         };
         long due = first.add(dropped.multiply(period)).longValueExact();
+        ticking = arming;
+        nextTick = Times.plus(due, arming.period);
         try {
             onTick(number, due, dropped.min(BigInteger.valueOf(Long.MAX_VALUE)).longValue());
         } finally {
             // The next tick, or the handler's reset, is armed on return.
             Arming next = pending.remove(number);
             if (next == arming) {
-                next = new Arming(Times.plus(kind == Kind.DELAY ? now : due, arming.period), arming.period);
+                next = new Arming(
+                        Times.plus(kind == Kind.DELAY ? now(homeOf(number)) : due, arming.period), arming.period);
             }
             if (next != null) {
                 pending.put(number, next);

@@ -10,7 +10,7 @@ import java.util.stream.IntStream;
 
 /**
  * Plays steps on a fixed set of timers and tickers, and keeps a trace of all that can be observed. Each timer is known by
- * its number, which also decides its kind and its home.
+ * its number, which also decides its kind and its home. The tasks given to scopes have the numbers after those.
  */
 abstract class Player {
     static final int TIMERS = 18;
@@ -24,6 +24,9 @@ abstract class Player {
     /** A ticker stops itself after this many ticks, so that every advance ends soon. */
     private static final int TICKS_PER_ARMING = 6;
 
+    /** Powers of two, so that the model can work out the scopes' clocks exactly. */
+    private static final double[] RATES = {0.125, 0.5, 1, 2, 4};
+
     enum Kind {
         TIMER,
         SKIP,
@@ -36,7 +39,12 @@ abstract class Player {
         STOP,
         STALL,
         CLOSE_SCOPE,
-        THROW
+        THROW,
+        ARM_AFTER,
+        EXECUTE,
+        PAUSE,
+        RESUME,
+        SET_RATE
     }
 
     record Step(Verb verb, int number, Offset time, long period) {}
@@ -47,6 +55,7 @@ abstract class Player {
 
     final List<String> trace = new ArrayList<>();
     private final int[] ticksLeft = new int[TIMERS];
+    private int nextTask = TIMERS;
     private Iterator<Step> inCallbacks = Collections.emptyIterator();
 
     static Kind kindOf(int number) {
@@ -57,10 +66,29 @@ abstract class Player {
         return number % HOMES;
     }
 
-    abstract long now();
+    /** The time on a home's clock. */
+    abstract long now(int home);
+
+    final long now() {
+        return now(0);
+    }
 
     /** Returns whether it was pending. */
     abstract boolean arm(int number, long deadline, long period);
+
+    /** As {@link #arm}, with a delay that for a ticker is its period too. */
+    abstract boolean armAfter(int number, long delay);
+
+    abstract long deadline(int number);
+
+    abstract long remaining(int number);
+
+    /** Returns whether the scope accepted the task, which is to call {@link #onTimer} with this number. */
+    abstract boolean execute(int home, int number);
+
+    abstract void setPaused(int home, boolean paused);
+
+    abstract void setRate(int home, double rate);
 
     abstract boolean stop(int number);
 
@@ -75,15 +103,24 @@ abstract class Player {
     abstract void advanceTo(long time);
 
     final void play(Step step) {
+        int scope = 1 + step.number % 2;
         try {
             switch (step.verb) {
                 case ARM -> {
-                    trace.add("arm " + arm(step.number, step.time.from(now()), step.period));
+                    trace.add("arm " + arm(step.number, step.time.from(now(homeOf(step.number))), step.period));
                     ticksLeft[step.number] = TICKS_PER_ARMING;
                 }
                 case STOP -> trace.add("stop " + stop(step.number));
                 case STALL -> stall(step.period * step.number);
-                case CLOSE_SCOPE -> closeScope(1 + step.number % 2);
+                case CLOSE_SCOPE -> closeScope(scope);
+                case ARM_AFTER -> {
+                    trace.add("arm " + armAfter(step.number, step.period));
+                    ticksLeft[step.number] = TICKS_PER_ARMING;
+                }
+                case EXECUTE -> trace.add("execute " + execute(scope, nextTask++));
+                case PAUSE -> setPaused(scope, true);
+                case RESUME -> setPaused(scope, false);
+                case SET_RATE -> setRate(scope, RATES[step.number % RATES.length]);
                 case THROW -> {}
             }
         } catch (IllegalStateException | RejectedExecutionException refusal) {
@@ -123,8 +160,10 @@ abstract class Player {
     }
 
     private void observe() {
-        trace.add("now " + now() + " pending "
+        trace.add("now " + IntStream.range(0, HOMES).mapToObj(this::now).toList() + " pending "
                 + IntStream.range(0, TIMERS).filter(this::isPending).boxed().toList() + " by home "
-                + IntStream.range(0, HOMES).mapToObj(this::pending).toList());
+                + IntStream.range(0, HOMES).mapToObj(this::pending).toList() + " due "
+                + IntStream.range(0, TIMERS).mapToObj(this::deadline).toList() + " in "
+                + IntStream.range(0, TIMERS).mapToObj(this::remaining).toList());
     }
 }

@@ -6,8 +6,10 @@ import io.nanowheel.MissedTicks;
 import io.nanowheel.Ticker;
 import io.nanowheel.Timer;
 import io.nanowheel.TimerFactory;
+import io.nanowheel.TimerScope;
 import io.nanowheel.Timers;
 import io.nanowheel.VirtualClock;
+import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -19,9 +21,13 @@ final class RealPlayer extends Player implements AutoCloseable {
     private final Timer[] timers = new Timer[TIMERS];
     private final Ticker[] tickers = new Ticker[TIMERS];
 
-    RealPlayer(long start) {
+    RealPlayer(long start, Duration tolerance) {
         clock = new VirtualClock(start);
-        Timers engine = Timers.builder().clock(clock).maxPending(MAX_PENDING).build();
+        Timers engine = Timers.builder()
+                .clock(clock)
+                .maxPending(MAX_PENDING)
+                .tolerance(tolerance)
+                .build();
         homes = List.of(engine, engine.newScope(), engine.newScope());
         IntStream.range(0, TIMERS).forEach(this::create);
     }
@@ -39,8 +45,8 @@ final class RealPlayer extends Player implements AutoCloseable {
     }
 
     @Override
-    long now() {
-        return clock.nanoTime();
+    long now(int home) {
+        return homes.get(home).nanoTime();
     }
 
     @Override
@@ -51,6 +57,49 @@ final class RealPlayer extends Player implements AutoCloseable {
         boolean wasPending = isPending(number);
         tickers[number].resetAt(deadline, ofNanos(period));
         return wasPending;
+    }
+
+    @Override
+    boolean armAfter(int number, long delay) {
+        if (timers[number] != null) {
+            return timers[number].reset(ofNanos(delay));
+        }
+        boolean wasPending = isPending(number);
+        tickers[number].reset(ofNanos(delay));
+        return wasPending;
+    }
+
+    @Override
+    long deadline(int number) {
+        return timers[number] != null ? timers[number].deadline() : tickers[number].deadline();
+    }
+
+    @Override
+    long remaining(int number) {
+        return (timers[number] != null ? timers[number].remaining() : tickers[number].remaining()).toNanos();
+    }
+
+    @Override
+    boolean execute(int home, int number) {
+        return scope(home).tryExecute(() -> onTimer(number));
+    }
+
+    @Override
+    void setPaused(int home, boolean paused) {
+        if (paused) {
+            scope(home).pause();
+        } else {
+            scope(home).resume();
+        }
+    }
+
+    @Override
+    void setRate(int home, double rate) {
+        scope(home).setRate(rate);
+    }
+
+    private TimerScope scope(int home) {
+        return (TimerScope) homes.get(home);
     }
 
     @Override

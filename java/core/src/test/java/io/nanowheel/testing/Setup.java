@@ -3,12 +3,14 @@ package io.nanowheel.testing;
 import io.nanowheel.Dispatch;
 import io.nanowheel.Precision;
 import io.nanowheel.TimerFactory;
+import java.time.Duration;
 
 /** The ways to run callbacks in real time. The contract of timers and tickers is the same in all of them. */
 public enum Setup {
     DEFAULT,
     EFFICIENT,
     SPIN,
+    TOLERANT,
     SERIAL,
     EXECUTOR,
     SCOPE,
@@ -19,11 +21,15 @@ public enum Setup {
     /** For {@code @EnumSource}: matches the setups whose callbacks start in order and never overlap. */
     public static final String ONE_AT_A_TIME = "SERIAL|SCOPE.*";
 
+    /** For {@code @EnumSource}: matches the setups that open a scope. */
+    public static final String SCOPES = "SCOPE.*";
+
     public TimerFactory open(Rig rig) {
         return switch (this) {
             case DEFAULT -> rig.timers();
             case EFFICIENT -> rig.timers(builder -> builder.precision(Precision.EFFICIENT));
             case SPIN -> rig.timers(builder -> builder.precision(Precision.SPIN));
+            case TOLERANT -> rig.timers(builder -> builder.tolerance(Duration.ofMillis(1)));
             case SERIAL -> rig.timers(Dispatch.serial());
             case EXECUTOR -> rig.timers(Dispatch.on(rig.pool(3)));
             case SCOPE -> rig.timers().newScope();
