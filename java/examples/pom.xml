@@ -23,6 +23,16 @@
       <groupId>io.nanowheel</groupId>
       <artifactId>nanowheel</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-codec-base</artifactId>
+      <version>${netty.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-transport</artifactId>
+      <version>${netty.version}</version>
+    </dependency>
     <!-- For the code in the docs, which a test compiles. -->
     <dependency>
       <groupId>io.nanowheel</groupId>

@@ -1,15 +1,17 @@
 package io.nanowheel.examples;
 
 import io.nanowheel.Timers;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 
 /**
  * 500 rooms at 60 Hz on one game thread, which stalls for a quarter of a second. Each room then catches up a few frames,
- * drops the rest, and is back on its grid.
+ * drops the rest, and is back on its grid. After that come the {@link OnlineMatches}, with players' input from Netty.
  */
 public final class GameServer {
     static final int ROOMS = 500;
@@ -19,12 +21,20 @@ public final class GameServer {
 
     private GameServer() {}
 
-    public static void main(String[] args) {
+    public static void main(String[] args) throws IOException, InterruptedException, ExecutionException {
         System.out.printf("%d rooms play %d frames each, through a stall of %d ms.%n", ROOMS, FRAMES, STALL.toMillis());
         Room.Result total = playInRealTime();
         System.out.printf(
                 "%d frames stepped, %d of them catching up; %d dropped; %d prizes picked up.%n",
                 total.stepped(), total.caughtUp(), total.dropped(), total.pickups());
+
+        OnlineMatches.Report online = OnlineMatches.play();
+        System.out.printf("A player pauses a match at %s.%n", online.atPause());
+        System.out.printf("After %d ms it resumes at %s.%n", OnlineMatches.PAUSE.toMillis(), online.atResume());
+        Player.Moves moves = online.moves();
+        System.out.printf(
+                "%d rooms close under input. Of %d moves, %d were refused and %d accepted; the rooms applied %d.%n",
+                OnlineMatches.ROOMS, moves.sent(), moves.refused(), moves.accepted(), online.applied());
     }
 
     static Room.Result playInRealTime() {

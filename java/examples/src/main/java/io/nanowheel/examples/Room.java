@@ -5,11 +5,13 @@ import io.nanowheel.Timer;
 import io.nanowheel.TimerScope;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 
-/** One match of the {@link GameServer}. Its callbacks share a scope, so its fields need no lock. */
+/** One match of the {@link GameServer}. Its timers and its players' input share a scope, so its fields need no lock. */
 final class Room {
     static final Duration FRAME = Duration.ofSeconds(1).dividedBy(60);
     static final int MAX_CATCH_UP = 5;
+    static final String MOVED = "moved";
     private static final Duration RESPAWN = Duration.ofMillis(510);
 
     /** What became of a match's frames. Those caught up were among the stepped, a whole frame or more late. */
@@ -32,6 +34,7 @@ final class Room {
     private long caughtUp;
     private long dropped;
     private long pickups;
+    private long moves;
 
     Room(TimerScope scope, int frames) {
         this.scope = scope;
@@ -42,6 +45,48 @@ final class Room {
     CompletableFuture<Result> play(long firstFrame) {
         scope.ticker(MissedTicks.catchUp(MAX_CATCH_UP), this::onFrame).resetAt(firstFrame, FRAME);
         return result;
+    }
+
+    /**
+     * Takes a player's command from any thread. Unless this returns false, because the room has closed, the command is applied
+     * and answered exactly once: between frames, during a pause, and even if the room closes before its turn.
+     */
+    boolean offer(String command, Consumer<String> reply) {
+        return scope.tryExecute(() -> reply.accept(apply(command)));
+    }
+
+    /** Ends the match. Once the accepted commands have run nothing else writes the fields, so the caller may read them. */
+    long closeAndCountMoves() throws InterruptedException {
+        scope.closeAndAwait();
+        return moves;
+    }
+
+    private String apply(String command) {
+        switch (command) {
+            case "move" -> {
+                moves++;
+                return MOVED;
+            }
+            case "pause" -> {
+                scope.pause(); // holds the frames and the respawn
+                return status();
+            }
+            case "resume" -> {
+                String held = status();
+                scope.resume();
+                return held;
+            }
+            case "status" -> {
+                return status();
+            }
+            default -> {
+                return "expected move, pause, resume or status";
+            }
+        }
+    }
+
+    private String status() {
+        return "frame " + stepped + ", next prize in " + respawn.remaining().toMillis() + " ms";
     }
 
     private void onFrame(long due, long missed) {
