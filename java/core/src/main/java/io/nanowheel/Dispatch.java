@@ -33,7 +33,7 @@ public final class Dispatch {
     /**
      * Runs one callback at a time, in deadline order, on the driver thread. When callbacks keep a due timer
      * waiting for the {@linkplain TimersBuilder#stallThreshold threshold}, a {@link StallException} is reported. A scope
-     * with an executor of its own still runs there.
+     * that blocks or lags delays the others, but one with an executor of its own still runs there.
      *
      * @return the policy
      */

@@ -53,7 +53,7 @@ public interface Ticker {
     /**
      * As {@link #reset(Duration)}, with the first tick at a deadline.
      *
-     * @param first a time on {@link Timers#nanoTime}
+     * @param first a time on the {@link TimerFactory#nanoTime} of its engine or scope
      * @param period the time between ticks
      */
     default void resetAt(long first, Duration period) {
@@ -63,7 +63,7 @@ public interface Ticker {
     /**
      * As {@link #resetAt(long, Duration)}.
      *
-     * @param first a time on {@link Timers#nanoTime}
+     * @param first a time on the {@link TimerFactory#nanoTime} of its engine or scope
      * @param period the time between ticks
      * @param unit the period's unit
      */

@@ -16,7 +16,8 @@ import java.util.concurrent.TimeUnit;
  * </table>
  *
  * <p>Any thread may call any method, a callback on its own timer too. Only {@link #stopAndAwait} blocks. Only
- * {@link #remaining} and {@code stopAndAwait} make garbage, though a reset may have to grow the room for timers. A pending callback runs even if nothing references its timer.
+ * {@link #remaining} and {@code stopAndAwait} make garbage, though a reset may have to grow the room for timers. A pending
+ * callback runs even if nothing references its timer.
  *
  * <p>Only Nanowheel implements this interface, and it may gain methods.
  */
@@ -61,7 +62,7 @@ public interface Timer {
     /**
      * As {@link #reset(Duration)}, for a deadline.
      *
-     * @param deadline a time on {@link Timers#nanoTime}
+     * @param deadline a time on the {@link TimerFactory#nanoTime} of its engine or scope
      * @return whether it was pending
      */
     boolean resetAt(long deadline);

@@ -115,6 +115,7 @@ public final class Timers extends TimerFactory {
      * Creates a replacement for a one-thread {@link java.util.concurrent.ScheduledThreadPoolExecutor} with
      * remove-on-cancel on. Its tasks run one at a time and in order, each seeing the writes of the last, where this
      * engine's callbacks run: not always on the same thread, and never on one of Nanowheel's that keeps the JVM alive.
+     * What a task throws goes to its future, and not to the exception handler.
      *
      * <p>It is thread-safe, and allocates one object for a task, or two for a periodic one. Shutting it down leaves the engine and
      * other executors running; the engine refers to it until it terminates. Closing the engine shuts it down and cancels

@@ -210,7 +210,8 @@ public final class TimersBuilder {
 
     /**
      * Receives whatever callbacks throw, executors' rejections, and each {@link StallException}. By default they are
-     * logged to the {@link System.Logger} named {@code io.nanowheel}.
+     * logged to the {@link System.Logger} named {@code io.nanowheel}. What a task of {@link Timers#newScheduledExecutor()}
+     * throws goes to its future instead.
      *
      * @param handler may be called by several threads at once, the engine's own among them, so it must not block
      * @return this builder
