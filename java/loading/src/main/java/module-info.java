@@ -2,5 +2,6 @@
 module io.nanowheel.loading {
     requires io.nanowheel;
     requires java.logging;
+    requires static jdk.jfr;
     requires static org.jspecify;
 }
