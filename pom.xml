@@ -40,6 +40,7 @@
     <module>java/micrometer</module>
     <module>java/aeron</module>
     <module>java/examples</module>
+    <module>java/recipes</module>
     <module>java/stress</module>
     <module>java/loading</module>
     <module>bench</module>

@@ -19,13 +19,18 @@ import org.junit.jupiter.api.Test;
 class DocsTest {
     private static final Path ROOT = Path.of("..", "..");
 
+    /** The module java/recipes has the libraries for this page, and compiles and runs its code. */
+    private static final String RECIPES = "recipes.md";
+
     @Test
     void everyBlockOfJavaInTheDocsCompiles() throws IOException {
         List<Snippet> snippets = new ArrayList<>();
         for (Path directory : List.of(ROOT, ROOT.resolve("docs"))) {
             try (DirectoryStream<Path> pages = Files.newDirectoryStream(directory, "*.md")) {
                 for (Path page : pages) {
-                    snippets.addAll(Snippet.findAll(ROOT.relativize(page).toString(), Files.readString(page)));
+                    if (!page.endsWith(RECIPES)) {
+                        snippets.addAll(Snippet.findAll(ROOT.relativize(page).toString(), Files.readString(page)));
+                    }
                 }
             }
         }
