@@ -73,6 +73,11 @@ final class Alarm {
         keeper = null;
     }
 
+    /** The time that it is set for, or the least of all if it is not set. */
+    long wakeAt() {
+        return wakeAt.get();
+    }
+
     boolean isSetFor(long time) {
         return wakeAt.get() == time;
     }

@@ -26,6 +26,11 @@ class Lane implements Home.Route {
 
     private @Nullable Lane next;
 
+    @Override
+    public final DueQueue due() {
+        return due;
+    }
+
     /** Lanes that wait, first in, first out. It allocates nothing. */
     static final class List {
         private @Nullable Lane first;

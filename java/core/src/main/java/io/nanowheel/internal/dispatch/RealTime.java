@@ -73,7 +73,7 @@ public final class RealTime implements Driver, Time {
         sleepers = backend.newPacer(spinPpm, grid);
         long tolerantGrid = tolerance / 4 >= LEAST_GRID_NANOS ? tolerance / 4 : 0;
         alarm = new Alarm(tolerantGrid > 0 ? backend.newPacer(-1, tolerantGrid) : sleepers);
-        pages = new Pages(backend.newStore(origin, !options.shared));
+        pages = new Pages(() -> backend.newStore(origin, !options.shared));
         index = new Index(pages);
         closing = new Sweep(pages, index);
         queue = new RunQueue(index, pages, alarm, options.mode == Options.Mode.SERIAL);
@@ -113,6 +113,16 @@ public final class RealTime implements Driver, Time {
     @Override
     public void expect(long time) {
         alarm.ringBy(time);
+    }
+
+    /** Arming never blocks, so in a crowd of arming threads the kernel would run each for a slice before it ran ours. */
+    @Override
+    @SuppressWarnings("ThreadPriorityCheck")
+    public void giveWay() {
+        long activeAt = Math.max(alarm.wakeAt(), queue.now); // only a hint, so it needs no lock
+        if (Nanos.since(activeAt, System.nanoTime()) > ThreadRule.PATIENCE_NANOS) {
+            Thread.yield();
+        }
     }
 
     @Override

@@ -69,17 +69,20 @@ final class RunQueue {
             workAhead();
         }
         collect();
-        boolean found = continueTurn(turn) || takeOldest(turn);
-        first = null;
-        return found;
+        return taken(continueTurn(turn) || takeOldest(turn));
     }
 
     /** For an executor's thread: the next event of the lane that it has, or false once its turn is over. */
     boolean takeFromLane(Turn turn) {
         now = System.nanoTime();
         collect();
-        boolean found = continueTurn(turn);
+        return taken(continueTurn(turn));
+    }
+
+    /** A keeper may have gone to sleep while a lane's shelf was held back by the events that have now left the lane. */
+    private boolean taken(boolean found) {
         first = null;
+        alarm.ringBy(index.earliestShelved());
         return found;
     }
 
@@ -125,6 +128,7 @@ final class RunQueue {
         DueQueue due = lane.due;
         while (!due.isEmpty()
                 && now - turn.laneTakenAt < TURN_NANOS
+                && !index.hasPassedOver(lane)
                 && (first == null || due.startsBy(near.firstTime(), near.firstOrder()))) {
             if (load(turn, due)) {
                 return true;
@@ -225,7 +229,7 @@ final class RunQueue {
 
     /** Whether {@link #take} found nothing only because its work is bounded. */
     boolean hasMore() {
-        return ready.first() != null || near.firstTime() <= now;
+        return ready.first() != null || Math.min(near.firstTime(), index.earliestShelved()) <= now;
     }
 
     /** Does a step of work ahead, unless a deadline is too close and the index is sure that it is the first. */
@@ -247,7 +251,7 @@ final class RunQueue {
     /** Takes the timer that is due at this time before it is due, if nothing but its claim would then be left to do. */
     void takeEarly(Turn turn, long time) {
         Entry entry = near.firstTime() == time ? index.first(now, time) : null;
-        if (entry == null || near.firstTime() != time) {
+        if (entry == null || near.firstTime() != time || index.earliestShelved() <= time) {
             return;
         }
         if (entry.home.route instanceof Lane lane) {

@@ -46,7 +46,7 @@ public final class VirtualTime implements Time {
     private volatile int sweepAtPages = Owner.STRIPES;
 
     public VirtualTime(long start) {
-        pages = new Pages(Backends.get().backend().newStore(start, true));
+        pages = new Pages(() -> Backends.get().backend().newStore(start, true));
         index = new Index(pages);
         sweep = new Sweep(pages, index);
         now = start;

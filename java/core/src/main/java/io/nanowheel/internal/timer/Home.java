@@ -14,7 +14,10 @@ public class Home {
     }
 
     /** How due timers reach a thread. Dispatch defines it; without one, whichever thread finds a timer due runs it. */
-    public interface Route {}
+    public interface Route {
+        /** The events that are due and wait for a thread. The index's monitor guards it. */
+        DueQueue due();
+    }
 
     public final Owner owner;
     public final @Nullable Route route;
@@ -100,6 +103,10 @@ public class Home {
     /** Throws if no more timers may be armed here. */
     public void requireOpen() {
         owner.requireOpen();
+    }
+
+    public boolean isRefusing() {
+        return owner.closed;
     }
 
     /** Whether its pending timers are being dropped. */

@@ -5,7 +5,7 @@ import io.nanowheel.internal.support.Nanos;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Puts the timers of one clock in order. It takes them from their pages when they are nearly due, files them in the store,
+ * Puts the timers of one clock in order. It takes them from their pages when they are nearly due, files them on a shelf,
  * and takes them from there into a short queue shortly before they are due. What has been stopped or reset on the way is
  * dropped when it is met.
  *
@@ -22,13 +22,9 @@ public final class Index {
     private static final int AHEAD = 2 * Store.BATCH;
 
     private final Pages pages;
-    private final Store store;
+    private final Shelves shelves;
     private final DueQueue near = new DueQueue();
     private final long[] batch = new long[Store.BATCH * Store.EVENT_LONGS];
-
-    // Nothing in the store comes before this time and order.
-    private long storeTime = Nanos.NEVER;
-    private long storeOrder;
 
     private boolean closed;
 
@@ -37,7 +33,7 @@ public final class Index {
 
     public Index(Pages pages) {
         this.pages = pages;
-        store = pages.store;
+        shelves = new Shelves(pages.shared);
     }
 
     /** The short queue. Its first event is the earliest of all for as long as {@link #first} says so. */
@@ -45,16 +41,22 @@ public final class Index {
         return near;
     }
 
-    /** The earliest timer, if it is due by a limit. This does whatever work it takes to be sure. */
+    /**
+     * The earliest timer, if it is due by a limit. This does whatever work it takes to be sure, except on a scope's own
+     * shelf: after one step there, it passes over that scope's timers.
+     */
     public @Nullable Entry first(long now, long limit) {
         // Threads that keep arming for the past could keep this going for ever, and they are promised no order.
         int looksLeft = pages.end() + 1;
+        boolean sharedOnly = false;
         while (!closed) {
             long bound = Math.min(Math.min(limit, near.firstTime()), Nanos.NEVER - 1);
+            Shelf shelf = sharedOnly ? pages.shared : shelves.front();
             if (pages.tree.earliest() <= bound && looksLeft-- > 0) {
                 lookAtPage(now, Math.max(limit, now));
-            } else if (storeTime <= bound && !near.startsBy(storeTime, storeOrder)) {
-                takeFromStore(Math.max(limit, Nanos.after(now, HORIZON_NANOS)));
+            } else if (shelf.time <= bound && !near.startsBy(shelf.time, shelf.order)) {
+                take(shelf, Math.max(limit, Nanos.after(now, HORIZON_NANOS)));
+                sharedOnly |= shelf != pages.shared;
             } else if (near.firstTime() > bound) {
                 break;
             } else {
@@ -71,14 +73,16 @@ public final class Index {
     /** Does one short step of the work that {@link #first} would soon have to. Returns false if there is none. */
     public boolean workAhead(long now) {
         long horizon = Math.min(Nanos.after(now, HORIZON_NANOS), Nanos.NEVER - 1);
+        Shelf shelf = shelves.front();
+        Shelf unsorted = shelves.nextToSort();
         if (closed) {
             return false;
         } else if (near.dropStale(pages)) {
             return true;
-        } else if (storeTime <= horizon && (near.size() < AHEAD || storeTime < near.firstTime())) {
-            takeFromStore(horizon);
-        } else if (store.sortTime() <= Math.min(horizon, storeTime)) {
-            store.sort(Math.min(horizon, storeTime)); // sorting any further ahead would only make the heap deep
+        } else if (shelf.time <= horizon && (near.size() < AHEAD || shelf.time < near.firstTime())) {
+            take(shelf, horizon);
+        } else if (unsorted.sortTime() <= horizon) {
+            unsorted.store.sort(Math.min(horizon, unsorted.time));
         } else if (pageTime() <= horizon) {
             lookAtPage(now, Nanos.after(horizon, lead()));
         } else {
@@ -87,19 +91,30 @@ public final class Index {
         return true;
     }
 
-    /** No timer is due before this. */
+    /** No timer is due before this, but for those that have an earlier one ahead of them in their route. */
     public long earliest() {
-        return Math.min(Math.min(near.firstTime(), storeTime), pages.tree.earliest());
+        return Math.min(Math.min(near.firstTime(), earliestShelved()), pages.tree.earliest());
+    }
+
+    /** As {@link #earliest}, for the shelves alone. It falls as a large scope works through its due events. */
+    public long earliestShelved() {
+        return shelves.front().time;
+    }
+
+    /** Whether something that {@link #first} has passed over may come before the first of a route's due events. */
+    public boolean hasPassedOver(Home.Route route) {
+        return shelves.mayPrecede(route);
     }
 
     /** When there is next work to do ahead of a timer that is not in the short queue yet. */
     public long nextWorkAhead() {
-        return Math.min(storeTime, Math.min(store.sortTime(), pageTime()));
+        return Math.min(earliestShelved(), Math.min(shelves.nextToSort().sortTime(), pageTime()));
     }
 
     public synchronized void close() {
         closed = true;
         near.clear();
+        shelves.clear();
     }
 
     private long lead() {
@@ -169,20 +184,17 @@ public final class Index {
             long time = entry.engineTime(entry.deadline);
             long order = Entry.order(word);
             long address = (long) page.number << Page.SHIFT | cell;
-            if (time <= now && time != Nanos.NEVER && near.size() < AHEAD) {
+            if (time <= now && time != Nanos.NEVER && near.size() < AHEAD && page.shelf == pages.shared) {
                 near.add(time, order, address);
             } else if (time != Nanos.NEVER) {
                 batch[count * Store.EVENT_LONGS + Store.TIME] = time;
                 batch[count * Store.EVENT_LONGS + Store.ORDER] = order;
                 batch[count++ * Store.EVENT_LONGS + Store.ADDRESS] = address;
-                if (DueQueue.precedes(time, order, storeTime, storeOrder)) {
-                    storeTime = time;
-                    storeOrder = order;
-                }
             }
         }
         if (count > 0) {
-            store.file(batch, count);
+            page.shelf.file(batch, count);
+            shelves.update(page.shelf);
         }
     }
 
@@ -202,17 +214,14 @@ public final class Index {
         return 0;
     }
 
-    private void takeFromStore(long limit) {
+    private void take(Shelf shelf, long limit) {
         near.makeRoom(Store.BATCH);
-        int end = store.take(limit, batch) * Store.EVENT_LONGS;
-        long live = findLive(end / Store.EVENT_LONGS);
-        for (; live != 0; live &= live - 1) {
+        int count = shelf.take(limit, batch);
+        shelves.update(shelf);
+        for (long live = findLive(count); live != 0; live &= live - 1) {
             int at = Long.numberOfTrailingZeros(live) * Store.EVENT_LONGS;
             near.add(batch[at + Store.TIME], batch[at + Store.ORDER], batch[at + Store.ADDRESS]);
         }
-        int last = end - Store.EVENT_LONGS;
-        storeTime = store.earliest();
-        storeOrder = end > 0 && batch[last + Store.TIME] == storeTime ? batch[last + Store.ORDER] : -1;
     }
 
     /**
@@ -245,7 +254,8 @@ public final class Index {
         if (!closed) {
             page.leaf.forget(page.number);
             page.leaf.raise(page.number);
-            store.clearPage(page.number);
+            page.shelf.clearPage(page.number);
+            shelves.update(page.shelf);
         }
     }
 }

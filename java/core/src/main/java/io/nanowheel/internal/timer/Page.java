@@ -35,6 +35,7 @@ final class Page {
     final Table table;
     final int number;
     final EarliestTree leaf;
+    final Shelf shelf;
     private final @Nullable Object[] cells;
 
     /** A bit for each cell whose timer may be ARMED. Stopping a timer leaves its bit set. */
@@ -43,16 +44,17 @@ final class Page {
     /** The index is sure to look at it by this time. Each look leaves a new number that promises nothing, so a late note fails. */
     private volatile long noted = UNNOTED;
 
-    private int looks;
+    private volatile int looks;
 
     // The table's ring, under its monitor.
     Page next = this;
     Page previous = this;
 
-    Page(Table table, int number, int size, EarliestTree leaf) {
+    Page(Table table, int number, int size, EarliestTree leaf, Shelf shelf) {
         this.table = table;
         this.number = number;
         this.leaf = leaf;
+        this.shelf = shelf;
         cells = new Object[size];
     }
 
@@ -118,12 +120,20 @@ final class Page {
         if ((unfiled >>> cell & 1) == 0 && mark(cell) && clock.pages().countUnfiled()) {
             clock.expect(Long.MIN_VALUE);
         }
+        int look = looks;
         long seen = noted;
         if (!covers(seen, time)) {
-            leaf.lower(number, time);
-            clock.expect(time);
-            NOTED.compareAndSet(this, seen, time);
+            announce(time);
+            // After a look, another thread may have noted the very time that was seen, and this promise is then unkept.
+            if (NOTED.compareAndSet(this, seen, time) && looks != look) {
+                announce(time);
+            }
         }
+    }
+
+    private void announce(long time) {
+        leaf.lower(number, time);
+        table.time.expect(time);
     }
 
     private static boolean covers(long noted, long time) {
@@ -132,7 +142,9 @@ final class Page {
 
     /** For the index, after it has cleared the page's time in the tree and before it reads the marks. */
     void forgetNotes() {
-        noted = UNNOTED + Integer.toUnsignedLong(++looks);
+        int look = looks + 1;
+        looks = look;
+        noted = UNNOTED + Integer.toUnsignedLong(look);
     }
 
     /** Returns true for the page's first mark. */

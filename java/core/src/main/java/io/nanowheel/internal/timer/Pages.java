@@ -5,20 +5,28 @@ import io.nanowheel.internal.backend.Store;
 import io.nanowheel.internal.support.Errors;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Every page on one clock, by number. Adding a page also reserves its timers' room in the store, so that filing them later
+ * Every page on one clock, by number. Adding a page also reserves its timers' room on a shelf, so that filing them later
  * cannot fail. The monitor guards adding and removing; finding a page needs no lock.
  */
 public final class Pages {
     /** The index plans afresh each time this many more pages are waiting for it. */
     private static final int REPLAN = 256;
 
-    final Store store;
+    /** A scope with this many timers gets a shelf of its own. Moving fewer out of the way takes a few milliseconds. */
+    private static final int LARGE = 8192;
+
+    final Shelf shared;
     final EarliestTree tree = new EarliestTree();
     private final AtomicInteger unfiled = new AtomicInteger();
+    private final Supplier<Store> stores;
+    private final Map<Home.Route, Shelf> own = new HashMap<>();
     private final BitSet taken = new BitSet();
     private volatile @Nullable Page[] all = new Page[4];
     private volatile int end;
@@ -27,13 +35,14 @@ public final class Pages {
     private int lowestFree;
     private boolean closed;
 
-    public Pages(Store store) {
-        this.store = store;
+    public Pages(Supplier<Store> stores) {
+        this.stores = stores;
+        shared = new Shelf(stores.get(), null);
     }
 
     /** Refuses at once a capacity that the store cannot have. */
     synchronized void reserve(long cells) {
-        store.reserve(cells);
+        shared.store.reserve(cells);
     }
 
     synchronized Page add(Table table, int size) {
@@ -47,14 +56,18 @@ public final class Pages {
         if (number == all.length) {
             all = Arrays.copyOf(all, 2 * number);
         }
-        Page page = new Page(table, number, size, tree.leafFor(number));
-        taken.set(number);
+        Shelf shelf = shelfFor(table.home);
+        Page page;
         try {
-            store.addPage(number, size);
+            page = new Page(table, number, size, tree.leafFor(number), shelf);
+            taken.set(number);
+            shelf.store.addPage(number, size);
         } catch (RuntimeException | Error refused) {
             taken.clear(number);
+            closeIfUnused(shelf);
             throw refused;
         }
+        shelf.pages++;
         all[number] = page;
         lowestFree = number + 1;
         end = Math.max(end, number + 1);
@@ -62,9 +75,28 @@ public final class Pages {
         return page;
     }
 
+    private Shelf shelfFor(Home home) {
+        Home.Route route = home.route;
+        Shelf shelf = route == null || home.pending() < LARGE ? shared : own.get(route);
+        if (shelf == null) {
+            shelf = new Shelf(stores.get(), route);
+            own.put(route, shelf);
+        }
+        return shelf;
+    }
+
+    private void closeIfUnused(Shelf shelf) {
+        if (shelf.pages == 0 && shelf != shared) {
+            own.remove(shelf.route);
+            shelf.store.close();
+        }
+    }
+
     synchronized void remove(Page page) {
         if (!closed) {
-            store.removePage(page.number);
+            page.shelf.store.removePage(page.number);
+            page.shelf.pages--;
+            closeIfUnused(page.shelf);
         }
         all[page.number] = null;
         taken.clear(page.number);
@@ -117,14 +149,22 @@ public final class Pages {
     }
 
     public synchronized long nativeBytes() {
-        return closed ? 0 : store.nativeBytes();
+        long bytes = closed ? 0 : shared.store.nativeBytes();
+        for (Shelf shelf : own.values()) {
+            bytes += shelf.store.nativeBytes();
+        }
+        return bytes;
     }
 
     /** The index must have been closed first. */
     public synchronized void close() {
         if (!closed) {
             closed = true;
-            store.close();
+            shared.store.close();
+            for (Shelf shelf : own.values()) {
+                shelf.store.close();
+            }
+            own.clear();
         }
     }
 }

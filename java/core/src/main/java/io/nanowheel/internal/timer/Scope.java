@@ -55,6 +55,7 @@ public class Scope extends Home {
         signalIfEnded();
     }
 
+    @Override
     public final boolean isRefusing() {
         return refusing || owner.closed;
     }

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Table extends Counts {
     private static final int SMALLEST_PAGE = 4;
+    private static final int GIVE_WAY_EVERY = 256;
 
     final Home home;
     final Time time;
@@ -64,8 +65,11 @@ final class Table extends Counts {
         if (limit != null) {
             limit.acquire();
         }
-        add(ARMED, 1);
+        long armings = add(ARMED, 1);
         try {
+            if ((armings + 1) % GIVE_WAY_EVERY == 0) {
+                time.giveWay();
+            }
             home.requireOpen();
             time.start();
         } catch (Throwable refused) {
@@ -105,11 +109,13 @@ final class Table extends Counts {
         }
     }
 
-    private void add(AtomicLongFieldUpdater<Counts> count, int change) {
-        count.getAndAdd(this, change);
+    /** Returns what this table's count was. */
+    private long add(AtomicLongFieldUpdater<Counts> count, int change) {
+        long before = count.getAndAdd(this, change);
         if (shared != null) {
             count.getAndAdd(shared, change);
         }
+        return before;
     }
 
     private void release() {

@@ -15,6 +15,9 @@ public interface Time {
     /** Says that a page has a new timer which is due at this time. */
     void expect(long time);
 
+    /** Called now and then by a thread that arms timers, which may then let whatever fires them have its processor. */
+    default void giveWay() {}
+
     /** Says that a cell has been emptied, so that its page may no longer be needed. */
     void sweepSoon();
 }
