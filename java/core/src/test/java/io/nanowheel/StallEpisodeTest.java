@@ -90,6 +90,19 @@ class StallEpisodeTest {
 
     @ParameterizedTest
     @EnumSource
+    void aSecondEpisodeIsReportedThoughItsCallbackFollowsTheFirstWithNoIdleTime(Place place)
+            throws InterruptedException {
+        TimerFactory timers = open(place, THRESHOLD);
+        Gate first = rig.block(timers);
+        Gate second = rig.gate();
+        stall(timers, () -> timers.afterFunc(ZERO, second));
+        first.open();
+        second.awaitArrivals(1);
+        assertThat(stall(timers, () -> {})).isGreaterThanOrEqualTo(THRESHOLD);
+    }
+
+    @ParameterizedTest
+    @EnumSource
     void manyQuickCallbacksMakeAStallAsOneSlowOneDoes(Place place) throws InterruptedException {
         TimerFactory timers = open(place, THRESHOLD);
         AtomicBoolean reported = new AtomicBoolean();

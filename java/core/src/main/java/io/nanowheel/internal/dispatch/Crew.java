@@ -88,6 +88,11 @@ final class Crew {
         return started;
     }
 
+    /** Under the index's monitor: whether the driver has yet to run. Another thread would start no sooner. */
+    boolean isStarting() {
+        return first.turn.thread == null;
+    }
+
     boolean hasEnded() {
         return ended;
     }

@@ -61,8 +61,9 @@ final class Stalls {
         StallGauge gauge = turn.lane != null ? turn.lane.gauge : turn.gauge;
         long since = driver.queue.blockedSince(turn);
         long age = Nanos.since(since, driver.queue.now);
-        if (since != Nanos.NEVER
-                && entry != null
+        if (since == Nanos.NEVER) {
+            gauge.reset();
+        } else if (entry != null
                 && gauge.isNewStall(age, mostGrowth, driver.options.stallNanos)
                 && onItsOwn
                 && !engine.isReported()) {

@@ -115,7 +115,7 @@ final class Watcher {
             long oldestReady = kept ? Nanos.NEVER : driver.queue.oldestReady();
             long now = System.nanoTime();
             driver.queue.now = now;
-            wanted = kept || serial ? 0 : rule.wanted(now, crew.keeperWakesAt, oldestReady);
+            wanted = kept || serial || crew.isStarting() ? 0 : rule.wanted(now, crew.keeperWakesAt, oldestReady);
             boolean busy = stalls.find(oldestReady, Math.min(now - lookedAt, 2 * plannedNanos), crew.runners.length);
             long unkept = serial ? lagNanos : Math.min(lagNanos, ThreadRule.PATIENCE_NANOS);
             long next = kept ? Nanos.after(Math.max(now, crew.keeperWakesAt), lagNanos) : Nanos.after(now, unkept);

@@ -174,12 +174,15 @@ public abstract class Entry {
         return (!isNew && tryPushBack(due, 0, order)) || arm(table, due, 0, order, 0, isNew);
     }
 
-    /** The commonest reset, in so few instructions that the processor overlaps one's cache misses with the next's. */
+    /**
+     * The commonest reset, in so few instructions that the processor overlaps one's cache misses with the next's. It relies
+     * on the note of the arming before it, so the timer may wait until the call that made that arming has returned.
+     */
     private boolean tryPushBack(long due, int dueEpoch, long order) {
         long was = word;
         long changing = withState(was, CHANGING);
         // Any other arming changes the word, so if the swap succeeds, the deadline was read from this one.
-        if (state(was) != ARMED || !isPushedBackTo(due) || home.isClosed() || !swap(was, changing)) {
+        if (state(was) != ARMED || !isPushedBackTo(due) || home.isRefusing() || !swap(was, changing)) {
             return false;
         }
         deadline = due;
@@ -303,10 +306,11 @@ public abstract class Entry {
 
     /** For the index: makes an ARMED word FILED, unless it has changed. From then on the deadline includes any overrun. */
     final boolean file(long armed) {
-        if (epoch == 0) {
+        int joined = epoch;
+        if (joined == 0) {
             return swap(armed, withState(armed, FILED));
         }
-        long due = Nanos.after(deadline, home.owner.overrun(epoch, true));
+        long due = Nanos.after(deadline, home.owner.overrun(joined, true));
         if (!swap(armed, withState(armed, CHANGING))) {
             return false;
         }
@@ -450,7 +454,8 @@ public abstract class Entry {
 
     /** The deadline of its latest arming on the home's clock, pending or not. */
     public long lastDeadline() {
-        return epoch == 0 ? deadline : Nanos.after(deadline, home.owner.overrun(epoch, false));
+        int joined = epoch;
+        return joined == 0 ? deadline : Nanos.after(deadline, home.owner.overrun(joined, false));
     }
 
     public final long deadline() {
