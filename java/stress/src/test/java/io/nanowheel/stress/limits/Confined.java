@@ -21,8 +21,14 @@ final class Confined implements InvocationInterceptor {
     private static final long ADDRESS_SPACE_BYTES = 6L << 30;
     private static final int SECONDS = 110;
 
+    private final String backend;
+
+    Confined(String backend) {
+        this.backend = backend;
+    }
+
     @Override
-    public void interceptTestMethod(
+    public void interceptTestTemplateMethod(
             Invocation<Void> invocation, ReflectiveInvocationContext<Method> call, ExtensionContext context)
             throws IOException, InterruptedException {
         invocation.skip();
@@ -45,7 +51,7 @@ final class Confined implements InvocationInterceptor {
     }
 
     /** The heap is resident from the start, so any change in resident memory is native. */
-    private static List<String> command(Method test) throws IOException {
+    private List<String> command(Method test) throws IOException {
         InChildJvm limits = test.getAnnotation(InChildJvm.class);
         List<String> words = new ArrayList<>(List.of("prlimit", "--as=" + ADDRESS_SPACE_BYTES));
         if (limits.oneCpu()) {
@@ -61,7 +67,7 @@ final class Confined implements InvocationInterceptor {
                 "-XX:TieredStopAtLevel=1",
                 "-XX:CompressedClassSpaceSize=64m",
                 "--enable-native-access=ALL-UNNAMED",
-                "-Dnanowheel.backend=native",
+                "-Dnanowheel.backend=" + backend,
                 "-cp",
                 System.getProperty("java.class.path"),
                 Confined.class.getName(),

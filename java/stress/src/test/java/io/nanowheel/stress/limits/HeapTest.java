@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.nanowheel.Channel;
 import io.nanowheel.Dispatch;
+import io.nanowheel.PolledTimers;
 import io.nanowheel.Timer;
 import io.nanowheel.TimerFactory;
 import io.nanowheel.Timers;
@@ -76,6 +77,24 @@ class HeapTest {
         ballast = null;
 
         runs.awaitExactly(1, timers);
+    }
+
+    @InChildJvm(backends = "portable", heap = "16m")
+    void polledTimersThatCannotGrowKeepWhatTheyHave() {
+        PolledTimers polled = PolledTimers.create(0);
+        ballast = new byte[2 << 20];
+        long count = 0;
+        try {
+            for (; ; count++) {
+                polled.schedule(1000 * (count + 1), count);
+            }
+        } catch (OutOfMemoryError full) {
+            ballast = null;
+        }
+
+        long[] next = {0};
+        polled.poll(HOURS.toNanos(1), (id, token, deadline) -> next[0] += token == next[0] ? 1 : 0, Integer.MAX_VALUE);
+        assertThat(next[0]).isEqualTo(count).isGreaterThan(10_000);
     }
 
     @InChildJvm(heap = "16m")

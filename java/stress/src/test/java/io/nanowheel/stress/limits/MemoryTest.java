@@ -33,7 +33,7 @@ class MemoryTest {
                 .isLessThan(bytes));
     }
 
-    @InChildJvm(heap = "900m")
+    @InChildJvm(heap = "1400m")
     void tenMillionTimersAreHeldAndEachFiresOrStops() throws Exception {
         long before = Self.residentBytes();
         List<Timer> armed = armDistant(10_000_000);
@@ -54,7 +54,7 @@ class MemoryTest {
         awaitResidentBelow(before + 40 * MB);
     }
 
-    @InChildJvm(heap = "256m")
+    @InChildJvm(backends = "native", heap = "256m")
     void memoryReturnsAfterABurstHasFired() throws Exception {
         long before = Self.residentBytes();
         List<Timer> armed = armDistant(2_000_000);
@@ -68,6 +68,19 @@ class MemoryTest {
     }
 
     @InChildJvm(heap = "256m")
+    void theHeapEmptiesAfterABurstHasFired() {
+        long before = Self.liveHeapBytes();
+        List<Timer> armed = armDistant(1_000_000);
+        assertThat(Self.liveHeapBytes()).isGreaterThan(before + 40 * MB);
+
+        armed.forEach(timer -> timer.reset(0, NANOSECONDS));
+        armed.clear();
+
+        runs.awaitExactly(1_000_000, timers);
+        await().untilAsserted(() -> assertThat(Self.liveHeapBytes()).isLessThan(before + 8 * MB));
+    }
+
+    @InChildJvm(backends = "native", heap = "256m")
     void outOfNativeMemoryArmingIsRefusedAndWhatIsArmedStillFires() throws Exception {
         List<Timer> armed = armDistant(1);
         Self.leaveAddressSpace(48 * MB);
@@ -87,7 +100,7 @@ class MemoryTest {
         runs.awaitExactly(armed.size() + 1L, timers);
     }
 
-    @InChildJvm
+    @InChildJvm(backends = "native")
     void outOfNativeMemoryPolledTimersRefuseAndKeepWhatTheyHave() throws Exception {
         PolledTimers polled = PolledTimers.create(0);
         Self.leaveAddressSpace(48 * MB);
@@ -106,7 +119,7 @@ class MemoryTest {
         assertThat(next[0]).isEqualTo(runs.count()).isGreaterThan(100_000);
     }
 
-    @InChildJvm
+    @InChildJvm(backends = "native")
     void aCapacityThatCannotBeHadIsRefusedWhenBuilding() throws Exception {
         Self.leaveAddressSpace(48 * MB);
 

@@ -29,6 +29,11 @@ final class Self {
         return 1024 * Long.parseLong(status("VmSize"));
     }
 
+    static long liveHeapBytes() {
+        System.gc();
+        return Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
+    }
+
     static long threads() throws IOException {
         return Long.parseLong(status("Threads"));
     }
