@@ -6,13 +6,16 @@ import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
 
 import io.nanowheel.Timer;
 import io.nanowheel.Timers;
+import java.time.Duration;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.Arbiter;
 import org.openjdk.jcstress.annotations.JCStressTest;
 import org.openjdk.jcstress.annotations.Outcome;
 import org.openjdk.jcstress.annotations.State;
+import org.openjdk.jcstress.infra.results.ZI_Result;
 import org.openjdk.jcstress.infra.results.ZZI_Result;
 
 /** Races in which the engine's own driver fires. It needs a CPU too, so run these with no affinity. */
@@ -64,6 +67,51 @@ public final class RealTime {
         }
     }
 
+    /** Whether the last arming ran no sooner than its delay, and the runs beyond those that the resets owned up to. */
+    @JCStressTest
+    @Outcome(id = "true, 0", expect = ACCEPTABLE, desc = "Each arming was replaced or fired")
+    @Outcome(id = "false, .*", expect = FORBIDDEN, desc = "Early")
+    @Outcome(id = "true, [1-9].*", expect = FORBIDDEN, desc = "A replaced arming ran")
+    @State
+    public static class ATolerantTimerThatIsPushedBackIsNeverEarly {
+        private static final long DELAY_NANOS = 20_000;
+
+        /** Enough for the engine to stop reading the clock, and to count from the end of an epoch. */
+        private static final int RESETS = 1000;
+
+        private static final Timers TOLERANT =
+                Timers.builder().tolerance(Duration.ofNanos(400_000)).build();
+
+        private final AtomicInteger runs = new AtomicInteger();
+        private final AtomicLong lastRun = new AtomicLong(Long.MIN_VALUE);
+        private int fired = 1;
+
+        private void run() {
+            lastRun.accumulateAndGet(System.nanoTime(), Math::max);
+            runs.incrementAndGet();
+        }
+
+        /** An arming that is lost makes the test time out. */
+        @Actor
+        public void pushBack(ZI_Result result) {
+            Timer timer = TOLERANT.afterFunc(DELAY_NANOS, NANOSECONDS, this::run);
+            long lastReset = 0;
+            for (int i = 0; i < RESETS; i++) {
+                lastReset = System.nanoTime();
+                fired += timer.reset(DELAY_NANOS, NANOSECONDS) ? 0 : 1;
+            }
+            while (runs.get() < fired) {
+                Thread.yield();
+            }
+            result.r1 = lastRun.get() - lastReset >= DELAY_NANOS;
+        }
+
+        @Arbiter
+        public void count(ZI_Result result) {
+            result.r2 = runs.get() - fired;
+        }
+    }
+
     /** Whether the arming was accepted, whether it is pending, and the runs. The arming also starts the driver. */
     @JCStressTest
     @Outcome(id = "false, false, 0", expect = ACCEPTABLE, desc = "Refused")
@@ -76,26 +124,18 @@ public final class RealTime {
         private final AtomicInteger runs = new AtomicInteger();
         private final Timers timers = Timers.create();
         private final Timer timer = timers.timer(runs::incrementAndGet);
-        private final AtomicInteger arrived = new AtomicInteger();
-
-        /** Starting threads takes so long that the actors would drift apart. */
-        private void meet() {
-            arrived.incrementAndGet();
-            while (arrived.get() < 2) {
-                Thread.yield();
-            }
-        }
+        private final Meeting meeting = new Meeting();
 
         @Actor
         public void close() {
-            meet();
+            meeting.arrive();
             dawdle();
             timers.close();
         }
 
         @Actor
         public void arm(ZZI_Result result) {
-            meet();
+            meeting.arrive();
             dawdle();
             try {
                 timer.reset(0, NANOSECONDS);

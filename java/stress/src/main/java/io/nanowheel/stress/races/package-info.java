@@ -1,4 +1,4 @@
-/** Races of stop, reset and close against firing, for jcstress. An outcome that is not listed is forbidden. */
+/** Races between the transitions of a timer, for jcstress. An outcome that is not listed is forbidden. */
 @NullMarked
 package io.nanowheel.stress.races;
 
