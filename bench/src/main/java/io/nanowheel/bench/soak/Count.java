@@ -15,7 +15,6 @@ enum Count {
     SCOPES("scopes closed under load"),
     TOLERANT("engines with a tolerance"),
     PAUSES("pauses and changes of rate"),
-    REORDERED("  callbacks they reordered"),
     CROWDS("crowds of threads"),
     OVERLOADS("overloads"),
     BLOCKED("callbacks that blocked"),

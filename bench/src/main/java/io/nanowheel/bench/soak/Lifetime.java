@@ -160,16 +160,13 @@ final class Lifetime {
     void overload() {
         Overload overload = new Overload(tally, exact);
         overloads.add(overload);
-        boolean takesTurns = mode != Mode.SERIAL;
-        overload.addCrowded(takesTurns ? anyScope() : timers.newScope());
-        if (takesTurns) {
-            overload.addBlocking(timers.newScope(executor));
-        }
+        overload.addCrowded(anyScope());
+        overload.addBlocking(timers.newScope(executor));
         for (int i = mode == Mode.ISOLATED ? 300 : 2; i > 0; i--) {
             overload.addBlocking(timers.newScope());
         }
-        overload.audit(PATIENCE_NANOS);
-        if (takesTurns) {
+        overload.audit(PATIENCE_NANOS, mode == Mode.SERIAL);
+        if (mode != Mode.SERIAL) {
             open().forEach(room -> room.audit(PATIENCE_NANOS));
         }
         overload.close();

@@ -51,10 +51,7 @@ final class TimerAccount implements Account {
         armedWhileClosing += venue.isClosing() ? 1 : 0;
         boolean inTime = !byDelay && venue.now() < deadline;
         owed.addLast(new Debt(arming, inTime));
-        // With a tolerance, a delay's deadline is settled only later.
-        if (venue.exact || !byDelay) {
-            requireShown(timer, deadline, inTime && venue.exact);
-        }
+        requireShown(timer, deadline, inTime && venue.exact);
         venue.tally.add(Count.ARMED);
         return true;
     }

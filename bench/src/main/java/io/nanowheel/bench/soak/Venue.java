@@ -12,7 +12,6 @@ final class Venue {
     private final boolean oneAtATime;
     private final AtomicInteger inside = new AtomicInteger();
     private final AtomicLong latestStarted = new AtomicLong(Long.MIN_VALUE);
-    private volatile long clockSteadySince = Long.MIN_VALUE;
     private volatile long rounding;
     private volatile boolean closing;
     private volatile boolean closed;
@@ -44,26 +43,16 @@ final class Venue {
      */
     void requireOrder(long deadline, boolean armedInTime) {
         long latest = latestStarted.getAndAccumulate(deadline, Math::max);
-        if (!oneAtATime || !exact || !armedInTime || latest <= deadline + rounding) {
-            return;
-        }
-        if (deadline <= clockSteadySince) {
-            tally.add(Count.REORDERED);
-        } else {
+        if (oneAtATime && exact && armedInTime && latest > deadline + rounding) {
             tally.fault(
                     Count.OVERTAKEN, "a callback started after one that was due " + (latest - deadline) + " ns later");
         }
     }
 
-    /**
-     * Changes the clock. Timers move to the new one singly, so those that come due meanwhile are counted apart if they
-     * swap places. A clock that runs at up to twice the engine's rate also makes ties of deadlines a nanosecond apart.
-     */
+    /** Changes the clock. One that runs at up to twice the engine's rate makes ties of deadlines a nanosecond apart. */
     void changeClock(Runnable change) {
         rounding = 1;
-        clockSteadySince = Long.MAX_VALUE;
         change.run();
-        clockSteadySince = now();
     }
 
     /** Arms unless a close refuses it. The account's monitor is held throughout, so settling waits for the counts. */

@@ -211,7 +211,17 @@ class AccountsTest {
         Overload overload = new Overload(tally, true);
         overload.addBlocking(timers.newScope());
 
-        overload.audit(0);
+        overload.audit(0, false);
+
+        assertThat(faults()).containsExactly(Count.STARVED);
+    }
+
+    @Test
+    void inASingleOrderTheTickerFurthestBehindMustStillGetItsTurns() {
+        Overload overload = new Overload(tally, true);
+        overload.addBlocking(timers.newScope());
+
+        overload.audit(0, true);
 
         assertThat(faults()).containsExactly(Count.STARVED);
     }
