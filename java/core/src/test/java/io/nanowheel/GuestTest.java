@@ -8,10 +8,13 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.nanowheel.testing.Background;
+import io.nanowheel.testing.Gate;
 import io.nanowheel.testing.Inbox;
 import io.nanowheel.testing.Rig;
 import io.nanowheel.testing.Waits;
 import java.lang.ref.WeakReference;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -19,6 +22,8 @@ import java.util.concurrent.Delayed;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadFactory;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -62,6 +67,45 @@ class GuestTest {
         plugin = null;
         Waits.untilCollected(weak);
         assertThat(timer.isPending()).isTrue();
+    }
+
+    /** Runs in a class loader of its own. */
+    public static final class Plugin implements Consumer<ThreadFactory> {
+        @Override
+        public void accept(ThreadFactory threads) {
+            try (Timers timers = Timers.builder().threadFactory(threads).build()) {
+                timers.afterFunc(ofHours(1), () -> {});
+            }
+        }
+    }
+
+    @Test
+    @SuppressWarnings("unchecked")
+    void threadsThatFirstRunAfterTheirEngineAndItsLoaderHaveClosedEndQuietly() throws Exception {
+        Gate gate = rig.gate();
+        List<Thread> made = new ArrayList<>();
+        Inbox<Throwable> uncaught = new Inbox<>();
+        URL[] path = {
+            Timers.class.getProtectionDomain().getCodeSource().getLocation(),
+            Plugin.class.getProtectionDomain().getCodeSource().getLocation()
+        };
+        try (URLClassLoader loader = new URLClassLoader(path, ClassLoader.getPlatformClassLoader())) {
+            Object plugin =
+                    loader.loadClass(Plugin.class.getName()).getConstructor().newInstance();
+            ((Consumer<ThreadFactory>) plugin).accept(body -> {
+                Thread thread = new Thread(() -> {
+                    gate.run();
+                    body.run();
+                });
+                thread.setUncaughtExceptionHandler((dead, failure) -> uncaught.add(failure));
+                made.add(thread);
+                return thread;
+            });
+        }
+        gate.open();
+        Waits.until(() -> made.stream().noneMatch(Thread::isAlive));
+        assertThat(made).hasSize(2);
+        assertThat(uncaught.drain()).isEmpty();
     }
 
     @Test

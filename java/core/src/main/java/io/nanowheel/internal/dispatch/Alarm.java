@@ -24,6 +24,9 @@ final class Alarm {
     /** A spin that ends this much too late has lost its processor, which counts as a late wake-up. */
     private static final long PREEMPTED_NANOS = 20_000;
 
+    /** The most that it wakes earlier by, beyond the pacer's margin, for a keeper that is slow to get ready. */
+    private static final long MOST_PREPARATION_NANOS = 60_000;
+
     private final Pacer pacer;
     private final AtomicLong wakeAt = new AtomicLong(AWAKE);
     private volatile @Nullable Thread keeper;
@@ -33,6 +36,9 @@ final class Alarm {
     private volatile long idleSpinNanos;
     private volatile long lastWakeUp;
     private volatile long lastWaitBegan;
+
+    /** How long the keeper takes from waking to being ready. Before its code is compiled, that is most of a margin. */
+    private long preparation;
 
     Alarm(Pacer pacer) {
         this.pacer = pacer;
@@ -85,7 +91,7 @@ final class Alarm {
     /** Sleeps once. Returns false instead if the time is so near that the keeper should spin. */
     boolean sleep(long time) {
         long start = System.nanoTime();
-        long nanos = Math.max(Nanos.until(start, time), LEAST_WAIT_NANOS);
+        long nanos = Math.max(Nanos.until(start + preparation, time), LEAST_WAIT_NANOS);
         int ticket = pacer.ticket(Pacer.KEEPER); // taken first, so that a ring after the next line ends the sleep
         if (!isSetFor(time)) {
             return true;
@@ -131,6 +137,12 @@ final class Alarm {
     void woke(long began) {
         lastWaitBegan = began;
         lastWakeUp = System.nanoTime();
+    }
+
+    /** The keeper has woken in time, and is now ready to fire. One slow round counts for little. */
+    void prepared() {
+        long most = Math.min(2 * (preparation + LEAST_WAIT_NANOS), MOST_PREPARATION_NANOS);
+        preparation += (Math.min(System.nanoTime() - lastWakeUp, most) - preparation) / 8;
     }
 
     /** How long the keeper's last wait went on after a time that fell within it; otherwise zero. */

@@ -14,6 +14,7 @@ import io.nanowheel.internal.timer.Index;
 import io.nanowheel.internal.timer.Observer;
 import io.nanowheel.internal.timer.Owner;
 import io.nanowheel.internal.timer.Pages;
+import io.nanowheel.internal.timer.StandIns;
 import io.nanowheel.internal.timer.Sweep;
 import io.nanowheel.internal.timer.Time;
 import io.nanowheel.internal.timer.WallClock;
@@ -48,6 +49,7 @@ public final class RealTime implements Driver, Time {
     final Index index;
     final RunQueue queue;
     final Alarm alarm;
+    final StandIns standIns;
     final @Nullable Epochs epochs;
 
     private final Pacer sleepers;
@@ -75,6 +77,7 @@ public final class RealTime implements Driver, Time {
         alarm = new Alarm(tolerantGrid > 0 ? backend.newPacer(-1, tolerantGrid) : sleepers);
         pages = new Pages(() -> backend.newStore(origin, !options.shared));
         index = new Index(pages);
+        standIns = new StandIns(owner);
         closing = new Sweep(pages, index);
         queue = new RunQueue(index, pages, alarm, options.mode == Options.Mode.SERIAL);
         wallClock = new WallClock(owner, options.wallClock, WALL_STEP_NANOS, this::alarms);

@@ -32,6 +32,7 @@ final class Runner implements Runnable {
 
     final Turn turn = new Turn();
     final ThreadRule.Sample sample = new ThreadRule.Sample();
+    private final Turn rehearsal = new Turn();
     private final Crew crew;
     private final RealTime driver;
     private final RunQueue queue;
@@ -68,21 +69,30 @@ final class Runner implements Runnable {
     /** Each step changes nothing until it can no longer fail, so after any error the loop takes up where it was. */
     @Override
     public void run() {
-        Firing.enter();
-        synchronized (driver.index) {
-            queue.enlist(turn);
-        }
         while (true) {
             try {
+                if (turn.thread == null) {
+                    begin();
+                }
                 if (!step()) {
                     return;
                 }
             } catch (OutOfMemoryError e) {
                 awaitMemory();
             } catch (Throwable failure) {
+                if (crew.hasEnded()) {
+                    return; // the class loader may have been closed with the engine, and then no retry can succeed
+                }
                 driver.owner.observer.failed(failure);
                 awaitMemory();
             }
+        }
+    }
+
+    private void begin() {
+        Firing.enter();
+        synchronized (driver.index) {
+            queue.enlist(turn);
         }
     }
 
@@ -198,20 +208,34 @@ final class Runner implements Runnable {
         Thread.interrupted();
         boolean spinning =
                 driver.options.precision == Precision.SPIN && !ExitHook.isExiting() && !driver.owner.isEmpty();
+        boolean wokeInTime = false;
         while (spinning ? alarm.spinIdly(time) : alarm.sleep(time)) {
             if (entry == null || !entry.isFiled(turn.order) || !alarm.isSetFor(time) || Thread.interrupted()) {
                 return;
             }
-            if (alarm.lastWakeUp() >= time) {
+            wokeInTime = alarm.lastWakeUp() < time;
+            if (!wokeInTime) {
                 break;
             }
         }
         if (entry == null) {
             alarm.spin(time, time);
-        } else if (entry.warm() && alarm.spin(time, time)) {
+            return;
+        }
+        if (wokeInTime) {
+            rehearse(entry);
+        }
+        if (entry.warm() && alarm.spin(time, time)) {
             early = false;
             alarm.leave();
             turn.fire(entry, failures);
         }
+    }
+
+    /** A sleep leaves the caches cold, and a firing then takes ten times as long. So a stand-in is fired first. */
+    private void rehearse(Entry entry) {
+        rehearsal.time = alarm.lastWakeUp();
+        rehearsal.fire(driver.standIns.like(entry, rehearsal.time), failures);
+        alarm.prepared();
     }
 }

@@ -82,6 +82,9 @@ final class Watcher {
             } catch (OutOfMemoryError e) {
                 Runner.awaitMemory();
             } catch (Throwable failure) {
+                if (crew.hasEnded()) {
+                    return;
+                }
                 driver.owner.observer.failed(failure);
                 Runner.awaitMemory();
             }
