@@ -38,7 +38,7 @@ class LargeScopeTest {
         Gate gate = rig.gate();
         scope.afterFunc(ofMillis(0), gate);
         gate.awaitArrivals(1);
-        Random random = new Random(setup.ordinal());
+        Random random = new Random(setup.name().hashCode());
         long start = System.nanoTime();
         Queue<Arming> ran = new ConcurrentLinkedQueue<>();
         List<Arming> expected = new ArrayList<>();
