@@ -74,7 +74,16 @@ static scheduling inherited_from(scheduling parent) {
     return (scheduling){.policy = policy, .niceness = nw_max(parent.niceness, 0)};
 }
 
+/* A filter cannot be asked what it forbids. A container has one too, but by default may gain privileges. */
+static bool is_hardened(void) {
+    return syscall(SYS_prctl, PR_GET_NO_NEW_PRIVS, 0L, 0L, 0L, 0L) > 0 &&
+           syscall(SYS_prctl, PR_GET_SECCOMP, 0L, 0L, 0L, 0L) > 0;
+}
+
 void nw_thread_reset(void) {
+    if (is_hardened()) {
+        return;
+    }
     long first_thread = syscall(SYS_getpid);
     copy_cpu_set(first_thread);
     scheduling wanted = {0};

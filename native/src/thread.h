@@ -11,8 +11,8 @@ int32_t nw_thread_realtime(int32_t priority);
 /*
  * A new thread inherits the CPU set, niceness and policy of whichever thread started it. This gives the
  * caller those of the process's first thread, as far as it is permitted to. It sets only what differs,
- * because a hardened service is killed for these calls, and a CPU set once chosen no longer grows with the
- * process's cpuset.
+ * because a CPU set once chosen no longer grows with the process's cpuset. In a hardened service, which may
+ * be killed for these calls, it sets nothing.
  */
 void nw_thread_reset(void);
 

@@ -19,7 +19,17 @@ static int forbidden_calls;
 /* If not null, the first thread's policy as a test wants it to appear. */
 static const long *first_policy;
 
+/* Whether the process appears to have a seccomp filter, and to have given up gaining privileges. */
+static bool filtered;
+static bool confined;
+
 long watched_syscall(long number, long a, long b, long c, long d, long e, long f) {
+    if (number == SYS_prctl && (int)a == PR_GET_SECCOMP) {
+        return filtered ? 2 : 0;
+    }
+    if (number == SYS_prctl && (int)a == PR_GET_NO_NEW_PRIVS) {
+        return confined;
+    }
     if (number == SYS_sched_setaffinity || number == SYS_setpriority || number == SYS_sched_setscheduler) {
         forbidden_calls++;
     }
@@ -67,6 +77,27 @@ static void *reset_with_no_forbidden_call(void *unused) {
 
 TEST(resetting_a_thread_that_is_like_the_first_sets_nothing) {
     join_thread(start_thread(reset_with_no_forbidden_call, NULL));
+}
+
+static void *differ_from_the_first_and_reset(void *unused) {
+    CHECK_EQ(nw_thread_pin(sched_getcpu()), 0);
+    CHECK_EQ(real_syscall(SYS_sched_setscheduler, 0L, (long)SCHED_BATCH, &(struct sched_param){0}), 0);
+    CHECK_EQ(setpriority(PRIO_PROCESS, 0, 19), 0);
+    return reset_with_no_forbidden_call(unused);
+}
+
+TEST(in_a_hardened_service_a_reset_sets_nothing_whatever_differs) {
+    filtered = true;
+    confined = true;
+    join_thread(start_thread(differ_from_the_first_and_reset, NULL));
+    filtered = false;
+    confined = false;
+}
+
+TEST(under_the_filter_of_a_container_a_thread_is_still_unpinned) {
+    filtered = true;
+    join_thread(start_thread(pin_and_reset, NULL));
+    filtered = false;
 }
 
 static void *reset_to_the_ordinary_policy(void *unused) {
