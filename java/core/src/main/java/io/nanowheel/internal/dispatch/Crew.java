@@ -93,6 +93,10 @@ final class Crew {
         return first.turn.thread == null;
     }
 
+    boolean isDriverInCallback() {
+        return Turn.isInside(first.turn.calls());
+    }
+
     boolean hasEnded() {
         return ended;
     }

@@ -42,6 +42,11 @@ public final class RealTime implements Driver, Time {
 
     private static final long KEEPER_WAKES_NANOS = 50_000;
 
+    /** A yield that finds no other thread waiting takes far less than this. */
+    private static final long LONE_YIELD_NANOS = 20_000;
+
+    private static final long LONGEST_GIVE_WAY_NANOS = 10_000_000;
+
     final Options options;
     final Owner owner;
     final Backend backend = Backends.get().backend();
@@ -118,14 +123,31 @@ public final class RealTime implements Driver, Time {
         alarm.ringBy(time);
     }
 
-    /** Arming never blocks, so in a crowd of arming threads the kernel would run each for a slice before it ran ours. */
+    /**
+     * Arming seldom blocks, so in a crowd of arming threads the kernel would run each for a slice before it ran ours. Yielding
+     * is not enough once ours has used more than an equal share. So if the processor went to another thread and ours has
+     * still not run, the caller sleeps for as long as ours has been kept waiting.
+     */
     @Override
     @SuppressWarnings("ThreadPriorityCheck")
     public void giveWay() {
-        long activeAt = Math.max(alarm.wakeAt(), queue.now); // only a hint, so it needs no lock
-        if (Nanos.since(activeAt, System.nanoTime()) > ThreadRule.PATIENCE_NANOS) {
+        long before = System.nanoTime();
+        if (keptWaiting(before) > ThreadRule.PATIENCE_NANOS) {
             Thread.yield();
+            long waited = keptWaiting(before);
+            if (waited > ThreadRule.PATIENCE_NANOS && System.nanoTime() - before > LONE_YIELD_NANOS) {
+                LockSupport.parkNanos(this, Math.min(waited, LONGEST_GIVE_WAY_NANOS));
+            }
         }
+    }
+
+    /** Only a hint, so it needs no lock. A serial engine that is in a callback waits for that, and not for a processor. */
+    private long keptWaiting(long now) {
+        Crew current = crew;
+        if (current == null || (options.mode == Options.Mode.SERIAL && current.isDriverInCallback())) {
+            return 0;
+        }
+        return Nanos.since(Math.max(alarm.wakeAt(), queue.servedAt), now);
     }
 
     @Override

@@ -45,6 +45,9 @@ final class RunQueue {
     /** The latest reading of the clock. While due timers are known to remain, it is not read again. */
     long now = System.nanoTime();
 
+    /** When a runner last came for work. The watcher's looks do not count, since they run nothing. */
+    long servedAt = now;
+
     /** The first timer of the index, if it is due. */
     private @Nullable Entry first;
 
@@ -65,6 +68,7 @@ final class RunQueue {
         if (turn.lane != null || near.firstTime() > now) {
             now = System.nanoTime();
         }
+        servedAt = now;
         if (++sinceWorkAhead > PUT_OFF) {
             workAhead();
         }

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Table extends Counts {
     private static final int SMALLEST_PAGE = 4;
-    private static final int GIVE_WAY_EVERY = 256;
+    private static final int GIVE_WAY_EVERY = 64;
 
     final Home home;
     final Time time;
