@@ -160,6 +160,15 @@ class ToleranceTest {
     }
 
     @Test
+    void aTaskRunsWhileAnEarlierTimerWaitsToShareAWakeUp() throws InterruptedException {
+        Timers timers = tolerating(Duration.ofDays(1000));
+        timers.afterFunc(ofMillis(50), () -> {});
+        timers.sleep(ofMillis(55));
+        timers.newScope().execute(ran.adding("task"));
+        assertThat(ran.take()).isEqualTo("task");
+    }
+
+    @Test
     void theLargestDelaysNeverFireWhateverTheTolerance() throws InterruptedException {
         for (Duration tolerance : List.of(ofMillis(2), ofSeconds(Long.MAX_VALUE))) {
             Timers timers = tolerating(tolerance);

@@ -40,6 +40,9 @@ public final class RealTime implements Driver, Time {
     /** A tolerance that leaves less than this for a wake-up to be late in is met by spinning, as if there were none. */
     private static final long LEAST_GRID_NANOS = 50_000;
 
+    /** Work that is due now may have to wait for the grid too, and sharing wake-ups more widely would save next to nothing. */
+    private static final long WIDEST_GRID_NANOS = 10_000_000;
+
     private static final long KEEPER_WAKES_NANOS = 50_000;
 
     /** A yield that finds no other thread waiting takes far less than this. */
@@ -78,7 +81,7 @@ public final class RealTime implements Driver, Time {
         int spinPpm = options.precision == Precision.SPIN ? 1_000_000 : options.spinPpm;
         long grid = options.precision == Precision.EFFICIENT ? EFFICIENT_GRID_NANOS : 0;
         sleepers = backend.newPacer(spinPpm, grid);
-        long tolerantGrid = tolerance / 4 >= LEAST_GRID_NANOS ? tolerance / 4 : 0;
+        long tolerantGrid = tolerance / 4 >= LEAST_GRID_NANOS ? Math.min(tolerance / 4, WIDEST_GRID_NANOS) : 0;
         alarm = new Alarm(tolerantGrid > 0 ? backend.newPacer(-1, tolerantGrid) : sleepers);
         pages = new Pages(() -> backend.newStore(origin, !options.shared));
         index = new Index(pages);
