@@ -51,6 +51,8 @@
     <maven.compiler.release>17</maven.compiler.release>
     <skipTests>false</skipTests>
     <skipCTests>${skipTests}</skipCTests>
+    <!-- Test JVMs that run side by side. Tests of timers mostly wait, so a module with many raises this. -->
+    <test.forks>1</test.forks>
     <!-- A module that sets this to true is not published at all. -->
     <maven.install.skip>false</maven.install.skip>
     <maven.deploy.skip>${maven.install.skip}</maven.deploy.skip>
@@ -151,6 +153,7 @@
             <useModulePath>false</useModulePath>
             <argLine>--enable-native-access=ALL-UNNAMED @{argLine}</argLine>
             <forkedProcessTimeoutInSeconds>900</forkedProcessTimeoutInSeconds>
+            <forkCount>${test.forks}</forkCount>
             <systemPropertyVariables>
               <junit.jupiter.execution.timeout.default>120 s</junit.jupiter.execution.timeout.default>
             </systemPropertyVariables>

@@ -15,6 +15,7 @@
 
   <properties>
     <native.resources>${project.build.outputDirectory}/io/nanowheel/internal/backend</native.resources>
+    <test.forks>2</test.forks>
   </properties>
 
   <dependencies>
@@ -132,7 +133,7 @@
                   <skip>${skipCTests}</skip>
                   <executable>ctest</executable>
                   <workingDirectory>${native.build}</workingDirectory>
-                  <commandlineArgs>--output-on-failure</commandlineArgs>
+                  <commandlineArgs>--parallel 2 --output-on-failure</commandlineArgs>
                 </configuration>
               </execution>
             </executions>

@@ -16,6 +16,7 @@
   <properties>
     <maven.install.skip>true</maven.install.skip>
     <jcstress.version>0.16</jcstress.version>
+    <test.forks>2</test.forks>
   </properties>
 
   <dependencies>

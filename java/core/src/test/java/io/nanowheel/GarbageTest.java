@@ -70,7 +70,7 @@ class GarbageTest {
 
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
-    void firingAndTickingAllocateNothingOnAnyOfTheEnginesThreads(boolean scoped) {
+    void firingAndTickingAllocateNothingOnAnyOfTheEnginesThreads(boolean scoped) throws InterruptedException {
         ThreadLog threads = new ThreadLog();
         Timers engine = rig.timers(builder -> builder.threadFactory(threads).recordLateness());
         TimerFactory timers = scoped ? engine.newScope() : engine;
@@ -89,6 +89,7 @@ class GarbageTest {
             Waits.until(() -> fired.get() > enoughFired && ticks.get() > enoughTicks);
             return Arrays.equals(THREADS.getThreadAllocatedBytes(ids), before) && threads.made.size() == ids.length;
         });
+        kept.stopAndAwait(); // or its reset would race with the engine's close
     }
 
     @Test
