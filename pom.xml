@@ -271,6 +271,8 @@
             <version>3.12.0</version>
             <configuration>
               <doclint>all</doclint>
+              <!-- Javadoc would include those that are exported to the Netty adapter alone. -->
+              <excludePackageNames>io.nanowheel.internal.*</excludePackageNames>
               <failOnWarnings>true</failOnWarnings>
               <quiet>true</quiet>
               <detectOfflineLinks>false</detectOfflineLinks>

@@ -82,6 +82,8 @@ TEST(a_queue_on_real_pages_survives_growing_and_shrinking_twice) {
     nw_queue_destroy(queue);
 }
 
+/* ThreadSanitizer adds maps of its own for each one, and would reach the kernel's limit before ours. */
+#ifndef UNDER_TSAN
 TEST(at_the_limit_on_maps_a_queue_stops_growing_and_a_small_one_needs_none) {
     enum { BYTES = 65537, SMALL = 256 };
     static void *maps[NW_MAX_MAPS];
@@ -103,3 +105,4 @@ TEST(at_the_limit_on_maps_a_queue_stops_growing_and_a_small_one_needs_none) {
     CHECK_EQ(drain_queue(queue, SECONDS), SMALL + 1);
     nw_queue_destroy(queue);
 }
+#endif
