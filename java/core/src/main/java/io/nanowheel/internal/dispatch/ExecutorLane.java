@@ -56,12 +56,17 @@ final class ExecutorLane extends Lane implements Runnable {
         if (refusal == null) {
             return;
         }
-        boolean shutDown = is(ExecutorService::isShutdown);
-        if (shutDown && dropAll()) {
-            reportDropped(refusal);
-        }
-        synchronized (driver.index) {
-            offered = false;
+        boolean shutDown;
+        try {
+            shutDown = is(ExecutorService::isShutdown);
+            if (shutDown && dropAll()) {
+                reportDropped(refusal);
+            }
+        } finally {
+            // On a full heap the runner comes here again, and must not take the refused job for one that is queued.
+            synchronized (driver.index) {
+                offered = false;
+            }
         }
         retryLater(shutDown ? null : refusal);
     }

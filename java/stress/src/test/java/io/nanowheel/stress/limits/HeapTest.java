@@ -65,6 +65,20 @@ class HeapTest {
     }
 
     @InChildJvm(heap = "16m")
+    void aScopeWhoseExecutorFirstRefusesOnAFullHeapIsOfferedAgain() throws Exception {
+        RejectedExecutionException refusal = new RejectedExecutionException();
+        Timers timers = Timers.builder().exceptionHandler(failure -> {}).build();
+        comeDueOnFullHeap(timers.newScope(job -> {
+            if (ballast != null) {
+                throw refusal;
+            }
+            job.run();
+        }));
+
+        runs.awaitExactly(1001, timers);
+    }
+
+    @InChildJvm(heap = "16m")
     void theFirstTimerOfAJvmFiresAlthoughItComesDueOnAFullHeap() throws Exception {
         Timers timers = Timers.create();
         Timer timer = timers.afterFunc(1, HOURS, runs);
