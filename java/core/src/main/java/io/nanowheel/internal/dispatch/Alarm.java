@@ -127,7 +127,8 @@ final class Alarm {
                 if (now - until > PREEMPTED_NANOS) {
                     woke(until);
                 }
-                // If this thread was preempted before it read the clock, an earlier timer may have been armed meanwhile.
+                // If this thread was preempted before it read the clock, an earlier timer may have been armed
+                // meanwhile.
                 return isSetFor(setFor);
             }
         }
