@@ -119,17 +119,17 @@ final class Alarm {
         return true;
     }
 
-    /** Spins until a time, unless the alarm, which is set for {@code setFor}, is rung first. Returns whether it got there. */
+    /**
+     * Spins until a time, unless the alarm, which is set for {@code setFor}, is rung first. Returns whether it got there. The
+     * alarm is read after the clock, so an earlier timer that was armed while this thread was preempted is not overtaken.
+     */
     boolean spin(long setFor, long until) {
-        while (wakeAt.get() == setFor) {
-            long now = System.nanoTime();
+        for (long now = System.nanoTime(); isSetFor(setFor); now = System.nanoTime()) {
             if (now >= until) {
                 if (now - until > PREEMPTED_NANOS) {
                     woke(until);
                 }
-                // If this thread was preempted before it read the clock, an earlier timer may have been armed
-                // meanwhile.
-                return isSetFor(setFor);
+                return true;
             }
         }
         return false;

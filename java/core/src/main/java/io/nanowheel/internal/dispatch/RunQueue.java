@@ -130,8 +130,9 @@ final class RunQueue {
             return false;
         }
         DueQueue due = lane.due;
+        turn.beganAt = Math.min(turn.beganAt, now);
         while (!due.isEmpty()
-                && now - turn.laneTakenAt < TURN_NANOS
+                && now - turn.beganAt < TURN_NANOS
                 && !index.hasPassedOver(lane)
                 && (first == null || due.startsBy(near.firstTime(), near.firstOrder()))) {
             if (load(turn, due)) {
@@ -183,7 +184,7 @@ final class RunQueue {
     void hold(Turn turn, Lane lane) {
         lane.turn = turn;
         turn.lane = lane;
-        turn.laneTakenAt = now;
+        turn.beganAt = Nanos.NEVER;
     }
 
     void letGo(Turn turn, Lane lane) {
@@ -263,7 +264,7 @@ final class RunQueue {
                 return;
             }
             hold(turn, lane);
-            turn.laneTakenAt = time;
+            turn.beganAt = time;
         }
         load(turn, near);
         turn.takenAt = time;

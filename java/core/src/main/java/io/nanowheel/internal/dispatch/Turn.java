@@ -18,7 +18,8 @@ final class Turn {
     @Nullable
     Lane lane;
 
-    long laneTakenAt;
+    /** When it took the lane's first event. Counting from there, a thread that was held up before still runs one. */
+    long beganAt;
 
     /** A lane to offer to its executor as one job. No thread has it meanwhile, so that the job can take it at once. */
     @Nullable
