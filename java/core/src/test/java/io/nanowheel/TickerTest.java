@@ -14,6 +14,8 @@ import io.nanowheel.testing.Inbox;
 import io.nanowheel.testing.Rig;
 import io.nanowheel.testing.Setup;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.LongStream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
@@ -215,5 +217,36 @@ class TickerTest {
         real.afterFunc(ofMillis(10), fired.adding(true));
         fired.take();
         assertThat(real.pending()).isEqualTo(3);
+    }
+
+    @ParameterizedTest
+    @EnumSource(mode = EnumSource.Mode.MATCH_ALL, names = Setup.ONE_AT_A_TIME)
+    void ticksOfShortAndLongPeriodsComeInDeadlineOrderHoweverManyTickersThereAre(Setup setup)
+            throws InterruptedException {
+        TimerFactory real = setup.open(rig);
+        Gate gate = rig.gate();
+        real.afterFunc(ZERO, gate);
+        gate.awaitArrivals(1);
+        long start = real.nanoTime() + 1_000_000;
+        long end = start + 60_000_000;
+        List<Long> expected = new ArrayList<>();
+        for (int i = 0; i < 3000; i++) {
+            long period = i % 3 == 0 ? 45_000_000 : 15_000_000;
+            for (long due = start + i; due < end; due += period) {
+                expected.add(due);
+            }
+            Ticker[] own = new Ticker[1];
+            own[0] = real.ticker(MissedTicks.catchUp(Integer.MAX_VALUE), (due, missed) -> {
+                if (due + period >= end) {
+                    own[0].stop();
+                }
+                note.onTick(due, missed);
+            });
+            own[0].resetAt(start + i, ofNanos(period));
+        }
+        gate.open();
+        Collections.sort(expected);
+        assertThat(ticks.take(expected.size()).stream().map(Tick::due).toList()).isEqualTo(expected);
+        assertThat(real.pending()).isZero();
     }
 }

@@ -16,7 +16,7 @@ record Firing(ExecutorLane lane, long address, long order, long time) implements
             Turn watched = entry instanceof FuncTicker ? watch(driver, entry) : null;
             boolean interrupted = enter();
             try {
-                entry.fire(order, time, driver.owner.failures);
+                entry.fire(order, time, false, driver.owner.failures);
             } finally {
                 leave(interrupted);
                 if (watched != null) {

@@ -45,11 +45,6 @@ public final class RealTime implements Driver, Time {
 
     private static final long KEEPER_WAKES_NANOS = 50_000;
 
-    /** A yield that finds no other thread waiting takes far less than this. */
-    private static final long LONE_YIELD_NANOS = 20_000;
-
-    private static final long LONGEST_GIVE_WAY_NANOS = 10_000_000;
-
     final Options options;
     final Owner owner;
     final Backend backend = Backends.get().backend();
@@ -63,6 +58,7 @@ public final class RealTime implements Driver, Time {
     private final Pacer sleepers;
     private final Sweep closing;
     private final WallClock wallClock;
+    private final Courtesy courtesy = new Courtesy(this::keptWaiting);
     private final long origin = System.nanoTime();
 
     @SuppressWarnings("UnnecessaryLambda") // made once, so that a sleep makes no garbage
@@ -126,22 +122,9 @@ public final class RealTime implements Driver, Time {
         alarm.ringBy(time);
     }
 
-    /**
-     * Arming seldom blocks, so in a crowd of arming threads the kernel would run each for a slice before it ran ours. Yielding
-     * is not enough once ours has used more than an equal share. So if the processor went to another thread and ours has
-     * still not run, the caller sleeps for as long as ours has been kept waiting.
-     */
     @Override
-    @SuppressWarnings("ThreadPriorityCheck")
     public void giveWay() {
-        long before = System.nanoTime();
-        if (keptWaiting(before) > ThreadRule.PATIENCE_NANOS) {
-            Thread.yield();
-            long waited = keptWaiting(before);
-            if (waited > ThreadRule.PATIENCE_NANOS && System.nanoTime() - before > LONE_YIELD_NANOS) {
-                LockSupport.parkNanos(this, Math.min(waited, LONGEST_GIVE_WAY_NANOS));
-            }
-        }
+        courtesy.giveWay();
     }
 
     /** Only a hint, so it needs no lock. A serial engine that is in a callback waits for that, and not for a processor. */

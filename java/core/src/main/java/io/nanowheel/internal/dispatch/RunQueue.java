@@ -79,8 +79,17 @@ final class RunQueue {
     /** For an executor's thread: the next event of the lane that it has, or false once its turn is over. */
     boolean takeFromLane(Turn turn) {
         now = System.nanoTime();
+        refile(turn);
         collect();
         return taken(continueTurn(turn));
+    }
+
+    /** Gives the index the next tick of the ticker that a turn has fired, if any. */
+    void refile(Turn turn) {
+        if (turn.ticked != null) {
+            alarm.ringBy(index.refile(turn.ticked, turn.takenAt));
+            turn.ticked = null;
+        }
     }
 
     /** A keeper may have gone to sleep while a lane's shelf was held back by the events that have now left the lane. */

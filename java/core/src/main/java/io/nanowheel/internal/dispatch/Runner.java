@@ -119,6 +119,7 @@ final class Runner implements Runnable {
             queue.now = System.nanoTime();
             crew.keeperWakesAt = queue.now;
         }
+        queue.refile(turn);
         if (crew.hasEnded() || (spare && System.nanoTime() >= spareUntil)) {
             turn.entry = null;
             queue.endTurn(turn);

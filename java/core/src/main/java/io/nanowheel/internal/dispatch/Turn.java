@@ -1,6 +1,7 @@
 package io.nanowheel.internal.dispatch;
 
 import io.nanowheel.internal.timer.Entry;
+import io.nanowheel.internal.timer.FuncTicker;
 import java.util.concurrent.atomic.AtomicLongFieldUpdater;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +28,10 @@ final class Turn {
 
     @Nullable
     Entry entry;
+
+    /** A ticker that it has fired. Nothing else will bring the next tick to the index, so this comes before any other work. */
+    @Nullable
+    Entry ticked;
 
     long time;
     long order;
@@ -61,7 +66,10 @@ final class Turn {
     void fire(Entry held, BiConsumer<Entry, Throwable> failures) {
         countCall();
         try {
-            held.fire(order, time, failures);
+            if (held instanceof FuncTicker) {
+                ticked = held;
+            }
+            held.fire(order, time, true, failures);
             entry = null;
         } finally {
             countCall();

@@ -167,7 +167,7 @@ public final class VirtualTime implements Time {
             index.near().removeFirst();
             now = Math.max(now, time);
         }
-        entry.fire(order, time, VirtualTime::rethrow);
+        entry.fire(order, time, false, VirtualTime::rethrow);
         return true;
     }
 

@@ -13,8 +13,11 @@ import org.jspecify.annotations.Nullable;
  * heap. Only {@link #makeRoom} allocates, so running out of memory loses no event. Not thread-safe.
  */
 public final class DueQueue {
+    /** While it holds no more than about this many events, it keeps its memory and so makes no garbage. */
+    static final int KEPT = 1024;
+
     private static final int LONGS = Store.EVENT_LONGS;
-    private static final int LARGEST_CHUNK = 512 * LONGS;
+    private static final int LARGEST_CHUNK = 2 * KEPT * LONGS;
     private static final long[] NONE = {};
 
     private static final class Chunk {

@@ -147,8 +147,8 @@ public abstract class Entry {
         return true;
     }
 
-    /** After the callback of a claimed arming. */
-    void returned() {}
+    /** After the callback of a claimed arming. If that leaves it ARMED, its page is told when {@code note} is set. */
+    void returned(boolean note) {}
 
     // ---- Arming ----
 
@@ -396,8 +396,12 @@ public abstract class Entry {
                 && !home.isClosed();
     }
 
-    /** Runs the callback for an event, unless that arming has been stopped or replaced since. */
-    public final void fire(long order, long time, BiConsumer<Entry, Throwable> failures) {
+    /**
+     * Runs the callback for an event, unless that arming has been stopped or replaced since.
+     *
+     * @param refiles whether the caller will give a ticker to {@link Index#refile} afterwards
+     */
+    public final void fire(long order, long time, boolean refiles, BiConsumer<Entry, Throwable> failures) {
         long seen = word;
         if (!isFiled(seen, order) || home.isClosed()) {
             return;
@@ -413,7 +417,7 @@ public abstract class Entry {
             if (home.owner.awaiters.wake(this)) {
                 stop();
             } else if (claim(seen, time)) {
-                run(failures);
+                run(refiles, failures);
             }
         } finally {
             RUNNING.decrementAndGet(this);
@@ -422,13 +426,13 @@ public abstract class Entry {
         }
     }
 
-    private void run(BiConsumer<Entry, Throwable> failures) {
+    private void run(boolean refiles, BiConsumer<Entry, Throwable> failures) {
         try {
             call();
         } catch (Throwable thrown) {
             failures.accept(this, thrown);
         } finally {
-            returned();
+            returned(!refiles);
         }
     }
 

@@ -74,7 +74,7 @@ public class FuncTicker extends Entry implements Ticker {
     }
 
     @Override
-    final void returned() {
+    final void returned(boolean note) {
         long engineNow = home.owner.time.now();
         long now = home.ownTime(engineNow);
         long order = page.table.nextOrder(engineNow);
@@ -92,7 +92,7 @@ public class FuncTicker extends Entry implements Ticker {
                 after = word(Math.max(order, order(was) + 1), cell(was), ARMED);
             }
         } finally {
-            endChange(withState(was, CHANGING), after, true);
+            endChange(withState(was, CHANGING), after, note);
         }
     }
 

@@ -91,6 +91,31 @@ public final class Index {
         return true;
     }
 
+    /**
+     * Takes a ticker whose handler has returned without noting it. A tick that is near goes straight into the short queue,
+     * and its time is returned. Any other is noted in its page like a new timer, and the result is never.
+     */
+    public long refile(Entry ticker, long now) {
+        if (closed || !isArmed(ticker)) {
+            return Nanos.NEVER;
+        }
+        long word = ticker.word;
+        Page page = ticker.page;
+        long due = ticker.engineTime(ticker.deadline);
+        if (due <= Nanos.after(now, HORIZON_NANOS) && near.size() < DueQueue.KEPT && page.shelf == pages.shared) {
+            near.makeRoom(1);
+            if (Entry.state(word) == Entry.ARMED && ticker.file(word)) {
+                long time = ticker.engineTime(ticker.deadline); // read again after the swap, as in file
+                if (time != Nanos.NEVER) {
+                    near.add(time, Entry.order(word), page.address(Entry.cell(word)));
+                }
+                return time;
+            }
+        }
+        page.note(Entry.cell(word), due);
+        return Nanos.NEVER;
+    }
+
     /** No timer is due before this, but for those that have an earlier one ahead of them in their route. */
     public long earliest() {
         return Math.min(Math.min(near.firstTime(), earliestShelved()), pages.tree.earliest());
@@ -183,7 +208,7 @@ public final class Index {
             // Read after the swap: a thread that changes the scope's clock has done so, or will find it FILED.
             long time = entry.engineTime(entry.deadline);
             long order = Entry.order(word);
-            long address = (long) page.number << Page.SHIFT | cell;
+            long address = page.address(cell);
             if (time <= now && time != Nanos.NEVER && near.size() < AHEAD && page.shelf == pages.shared) {
                 near.add(time, order, address);
             } else if (time != Nanos.NEVER) {

@@ -62,6 +62,10 @@ final class Page {
         return cells.length;
     }
 
+    long address(int cell) {
+        return (long) number << SHIFT | cell;
+    }
+
     /** The first empty cell from this one on, or -1. */
     int findEmpty(int from) {
         for (int cell = from; cell < cells.length; cell++) {
