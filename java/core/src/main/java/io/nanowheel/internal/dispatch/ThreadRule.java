@@ -7,7 +7,7 @@ import io.nanowheel.internal.support.Nanos;
  * cores, provided that callbacks are what they spend their time on. Keeping time counts as work for one thread.
  *
  * <p>Threads that spend their time in the run queue, on a crowd of quick callbacks, only get in each other's way there. So
- * the rule keeps a moving average of how often a working thread is caught inside a callback. It has no thread and no clock.
+ * the rule keeps a moving average of how often a thread is caught inside a callback. It has no thread and no clock.
  */
 final class ThreadRule {
     static final long PATIENCE_NANOS = 1_000_000;
@@ -28,9 +28,15 @@ final class ThreadRule {
         this.cores = cores;
     }
 
-    /** Takes one sample of a working thread. */
-    void observe(boolean inCallback) {
-        inCallbacks += ((inCallback ? 1 : 0) - inCallbacks) / SAMPLES;
+    /**
+     * Takes one sample of a thread, whether it is working or blocked: callbacks that block briefly use little CPU, but are
+     * not quick. One that has not moved since its last sample, being hung or still waking up, says nothing new.
+     */
+    void observe(Sample thread) {
+        if (thread.callsBefore != thread.callsObserved) {
+            thread.callsObserved = thread.callsBefore;
+            inCallbacks += ((Turn.isInside(thread.callsBefore) ? 1 : 0) - inCallbacks) / SAMPLES;
+        }
     }
 
     /**
@@ -62,13 +68,6 @@ final class ThreadRule {
         private long callsObserved;
         private long call;
         private long cpuAtFirstSight;
-
-        /** Whether it has run since it was last observed. One that is still waking up says nothing about callbacks. */
-        boolean isFresh() {
-            boolean fresh = callsBefore != callsObserved;
-            callsObserved = callsBefore;
-            return fresh;
-        }
 
         /**
          * Whether it is working. A thread that has only lost its processor is, since another would do no better.

@@ -149,9 +149,12 @@ final class Watcher {
         int working = 0;
         Runner last = null;
         for (Runner runner : crew.runners) {
-            if (working < Math.max(wanted, 2) && isWorking(runner)) {
-                working++;
-                last = runner;
+            if (working < Math.max(wanted, 2) && !runner.spare) {
+                rule.observe(runner.sample);
+                if (isWorking(runner)) {
+                    working++;
+                    last = runner;
+                }
             }
         }
         int change = rule.change(wanted, working);
@@ -166,11 +169,7 @@ final class Watcher {
         Thread running = runner.turn.thread;
         boolean runnable = Turn.isInside(calls) && running != null && running.getState() == Thread.State.RUNNABLE;
         long cpu = runnable ? driver.backend.runnableCpuNanos(runner.kernelId) : -1;
-        boolean working = !runner.spare && runner.sample.isWorking(calls, cpu);
-        if (working && runner.sample.isFresh()) {
-            rule.observe(Turn.isInside(runner.sample.callsBefore));
-        }
-        return working;
+        return runner.sample.isWorking(calls, cpu);
     }
 
     private boolean addThreads(int count) {

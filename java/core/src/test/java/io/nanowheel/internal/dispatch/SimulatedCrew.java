@@ -148,8 +148,11 @@ final class SimulatedCrew {
         List<Worker> working = new ArrayList<>();
         for (Worker worker : workers) {
             worker.sample.callsBefore = worker.calls;
-            if (wanted > 0 && working.size() < Math.max(wanted, 2) && isWorking(worker)) {
-                working.add(worker);
+            if (wanted > 0 && working.size() < Math.max(wanted, 2) && !worker.spare) {
+                rule.observe(worker.sample);
+                if (worker.sample.isWorking(worker.calls, worker.isRunnable() ? worker.cpu : -1)) {
+                    working.add(worker);
+                }
             }
         }
         int change = wanted > 0 ? rule.change(wanted, working.size()) : 0;
@@ -164,13 +167,5 @@ final class SimulatedCrew {
         }
         long pause = change > 0 ? ThreadRule.PATIENCE_NANOS / 4 : ThreadRule.PATIENCE_NANOS;
         lookAt = now + pause + random.nextLong(pause / 10);
-    }
-
-    private boolean isWorking(Worker worker) {
-        boolean working = !worker.spare && worker.sample.isWorking(worker.calls, worker.isRunnable() ? worker.cpu : -1);
-        if (working && worker.sample.isFresh()) {
-            rule.observe(Turn.isInside(worker.calls));
-        }
-        return working;
     }
 }

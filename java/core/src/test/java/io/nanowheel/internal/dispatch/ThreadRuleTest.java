@@ -18,6 +18,7 @@ class ThreadRuleTest {
     private static final Job BUSY = new Job(5 * MICROS, 500 * MICROS, 0);
     private static final Job MOSTLY_QUEUE = new Job(40 * MICROS, 5 * MICROS, 0);
     private static final Job BLOCKS = new Job(0, 5 * MICROS, 10_000 * MILLIS);
+    private static final Job BLOCKS_BRIEFLY = new Job(20 * MICROS, 5 * MICROS, MILLIS);
     private static final Job HOGS = new Job(0, 10_000 * MILLIS, 0);
 
     @Retention(RetentionPolicy.RUNTIME)
@@ -62,6 +63,15 @@ class ThreadRuleTest {
 
         assertThat(crew.threads()).isBetween(41, 40 + CORES);
         assertThat(crew.longestWait).isLessThan(20 * MILLIS);
+    }
+
+    @Seeded
+    void callbacksThatBlockBrieflyAreNotMistakenForQuickOnes(int seed) {
+        SimulatedCrew crew = new SimulatedCrew(CORES, seed);
+        crew.add(10_000, BLOCKS_BRIEFLY);
+        crew.run(125, 0, () -> SHORT); // twice what their CPU alone takes
+
+        assertThat(crew.backlog()).isZero();
     }
 
     @Seeded
