@@ -15,9 +15,10 @@ import java.util.concurrent.TimeUnit;
  * <p>Timers are dispatched in deadline order. Equal deadlines keep their arming order within a scope, among the
  * unscoped timers that one thread makes and arms, and always under a {@link VirtualClock}.
  *
- * <p>Every method is thread-safe, does not block, and as a rule allocates only the object that it returns. The room for
- * timers grows 64 at a time, and arming an idle engine first starts its threads. Arming throws
- * {@link IllegalStateException} after {@link #close}, and {@link TimerLimitException} at a limit.
+ * <p>Every method is thread-safe, waits for no callback, and as a rule allocates only the object that it returns. The room
+ * for timers grows 64 at a time, and arming an idle engine first starts its threads. When far more threads arm at once than
+ * there are cores, they take turns. Arming throws {@link IllegalStateException} after {@link #close}, and
+ * {@link TimerLimitException} at a limit.
  */
 public abstract sealed class TimerFactory implements AutoCloseable permits Timers, TimerScope {
     final Engine engine;

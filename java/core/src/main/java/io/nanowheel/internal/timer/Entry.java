@@ -237,16 +237,26 @@ public abstract class Entry {
     private int takeCell(Table table, long cellless) {
         table.admit();
         try {
-            while (true) {
-                int cell = table.findVacancy(this);
-                WORD.lazySet(this, word(order(cellless), cell, state(cellless)));
-                if (page.fill(cell, this)) {
-                    return cell;
-                }
+            if (!table.mustQueue()) {
+                return fillCell(table, cellless);
+            }
+            synchronized (table.gate) {
+                return fillCell(table, cellless);
             }
         } catch (Throwable refused) {
             table.refund();
             throw refused;
+        }
+    }
+
+    private int fillCell(Table table, long cellless) {
+        while (true) {
+            int cell = table.findVacancy(this);
+            WORD.lazySet(this, word(order(cellless), cell, state(cellless)));
+            if (page.fill(cell, this)) {
+                return cell;
+            }
+            table.collided();
         }
     }
 

@@ -2,6 +2,7 @@ package io.nanowheel.internal.timer;
 
 import io.nanowheel.internal.support.Errors;
 import io.nanowheel.internal.waiting.Waiter;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
@@ -36,6 +37,10 @@ public final class Owner {
     /** One more than the stripe, or zero until a thread with that hash first asks. */
     private final byte[] stripeOfThread = new byte[THREAD_HASHES];
 
+    /** One for each core, so that about as many threads of a crowd stay runnable as can run. See {@link Table#mustQueue}. */
+    private final Object[] gates =
+            new Object[Math.min(STRIPES, Runtime.getRuntime().availableProcessors())];
+
     private int threadsSeen;
 
     public Owner(Time time, Observer observer, long maxPending, @Nullable Epochs epochs) {
@@ -44,6 +49,7 @@ public final class Owner {
         failures = observer::failed;
         this.limit = maxPending == Long.MAX_VALUE ? null : new PendingLimit(maxPending);
         this.epochs = epochs;
+        Arrays.setAll(gates, gate -> new Object());
     }
 
     /** The calling thread's stripe. Threads get stripes in the order that they first ask. */
@@ -62,9 +68,10 @@ public final class Owner {
 
     /** Makes a table whose timers are in this engine's counts. */
     synchronized Table newTable(Home home, int stripe) {
+        Object gate = gates[stripe % gates.length];
         Counts shared = home.kind == Home.Kind.INTERNAL ? uncounted : ofScopes[stripe];
         if (home.kind == Home.Kind.ENGINE) {
-            Table table = new Table(home, null);
+            Table table = new Table(home, gate, null);
             counted.add(table);
             return table;
         }
@@ -73,7 +80,7 @@ public final class Owner {
             counted.add(shared);
             ofScopes[stripe] = shared;
         }
-        return new Table(home, shared);
+        return new Table(home, gate, shared);
     }
 
     /** Adds up one of the counts of the users' timers. */

@@ -18,7 +18,7 @@ public final class StandIns implements Runnable, TickHandler {
         Home scope = new Scope(owner, Home.Kind.INTERNAL, null, true, "stand-ins");
         Pages pages = owner.time.pages();
         for (Home home : List.of(plain, scope)) {
-            Page page = new Page(new Table(home, null), 0, 1, pages.tree, pages.shared);
+            Page page = new Page(new Table(home, new Object(), null), 0, 1, pages.tree, pages.shared);
             for (Entry entry : List.of(new FuncTimer(home, this), new FuncTicker(home, 0, this))) {
                 entry.page = page;
                 entries[kindOf(entry)] = entry;

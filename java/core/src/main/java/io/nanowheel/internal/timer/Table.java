@@ -21,6 +21,9 @@ final class Table extends Counts {
     final Home home;
     final Time time;
 
+    /** Guards nothing: see {@link #mustQueue}. */
+    final Object gate;
+
     /** Null where there is none. */
     private final @Nullable PendingLimit limit;
 
@@ -33,6 +36,9 @@ final class Table extends Counts {
     /** Only a hint, so threads may race on it. */
     private int cursor;
 
+    /** Whether two threads have gone for one cell since the last sweep. It too is only a hint. */
+    private boolean crowded;
+
     private int cells;
     private long keptCells;
 
@@ -41,8 +47,9 @@ final class Table extends Counts {
     private long armedSeen;
     private boolean quiet;
 
-    Table(Home home, @Nullable Counts shared) {
+    Table(Home home, Object gate, @Nullable Counts shared) {
         this.home = home;
+        this.gate = gate;
         this.shared = shared;
         time = home.owner.time;
         limit = home.kind == Home.Kind.INTERNAL ? null : home.owner.limit;
@@ -141,6 +148,19 @@ final class Table extends Counts {
         }
     }
 
+    void collided() {
+        crowded = true;
+    }
+
+    /**
+     * Whether the calling thread should take its cell under the {@link #gate}. Threads that never block all stay runnable,
+     * and hundreds of them starve the JIT compiler and whoever holds one of the JVM's own locks. At a monitor, most of a
+     * crowd sleeps. A callback goes past, since other timers may be waiting for its thread.
+     */
+    boolean mustQueue() {
+        return crowded && !Callbacks.isInsideOne();
+    }
+
     /** An eighth of the cells are kept empty, so that the search for one is short. */
     static long cellsFor(long timers) {
         return timers + timers / 7;
@@ -190,6 +210,7 @@ final class Table extends Counts {
             sweepSeen = sweep;
             quiet = armed == armedSeen;
             armedSeen = armed;
+            crowded = false;
         }
         return quiet;
     }

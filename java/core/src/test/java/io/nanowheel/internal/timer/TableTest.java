@@ -1,0 +1,84 @@
+package io.nanowheel.internal.timer;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.nanowheel.internal.dispatch.VirtualTime;
+import io.nanowheel.testing.Background;
+import io.nanowheel.testing.Waits;
+import java.lang.reflect.Proxy;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+
+/** Who waits at a table's gate. The test's thread holds it, as one that had lost its processor would. */
+class TableTest {
+    private final VirtualTime time = new VirtualTime(0);
+    private final Home home =
+            new Home(new Owner(time, deafObserver(), Long.MAX_VALUE, null), Home.Kind.ENGINE, null, false);
+    private final Table table = home.table();
+
+    private static Observer deafObserver() {
+        return (Observer) Proxy.newProxyInstance(
+                Observer.class.getClassLoader(), new Class<?>[] {Observer.class}, (proxy, method, arguments) -> null);
+    }
+
+    /** Threads get stripes in turn, so one of the next few gets the test's own, and runs the body. */
+    private Background<Boolean> onSameStripe(Callable<Boolean> body) throws Exception {
+        while (true) {
+            CompletableFuture<Boolean> same = new CompletableFuture<>();
+            Background<Boolean> other = Background.call(() -> {
+                same.complete(home.table() == table);
+                return same.get() && body.call();
+            });
+            if (same.get()) {
+                return other;
+            }
+        }
+    }
+
+    private boolean arm() {
+        return FuncTimer.after(home, 1000, () -> {}).isPending();
+    }
+
+    @Test
+    void nobodyWaitsUntilThreadsCollide() throws Exception {
+        synchronized (table.gate) {
+            assertThat(onSameStripe(this::arm).get()).isTrue();
+        }
+    }
+
+    @Test
+    void afterACollisionArmingWaitsItsTurn() throws Exception {
+        table.collided();
+        Background<Boolean> other;
+        synchronized (table.gate) {
+            other = onSameStripe(this::arm);
+            Waits.until(() -> other.thread.getState() == Thread.State.BLOCKED);
+            assertThat(table.pages()).isEmpty();
+        }
+        assertThat(other.get()).isTrue();
+        assertThat(home.pending()).isEqualTo(1);
+    }
+
+    @Test
+    void aCallbackGoesPast() throws Exception {
+        table.collided();
+        synchronized (table.gate) {
+            Background<Boolean> callback = onSameStripe(() -> {
+                Callbacks.enter();
+                return arm();
+            });
+            assertThat(callback.get()).isTrue();
+        }
+    }
+
+    @Test
+    void aSweepForgetsTheCollision() throws Exception {
+        arm();
+        table.collided();
+        new Sweep(time.pages(), new Index(time.pages())).all();
+        synchronized (table.gate) {
+            assertThat(onSameStripe(this::arm).get()).isTrue();
+        }
+    }
+}
