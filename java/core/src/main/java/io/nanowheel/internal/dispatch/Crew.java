@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.IntConsumer;
 
 /** An engine's threads, from when they start until they retire: the runners, of which the first is the driver, and a watcher. */
 final class Crew {
@@ -32,19 +33,22 @@ final class Crew {
         try {
             ExitHook.add(driver.alarm);
             watcher.thread = threads.start("watchdog", id -> watcher.run());
-            threads.startDriver(id -> {
-                driver.alarm.woke(Long.MIN_VALUE); // to the first timers, starting a thread is a wake-up
-                run(first, id);
-            });
+            threads.startDriver(bodyOf(first));
         } catch (RuntimeException | Error e) {
             end();
             throw e;
         }
     }
 
-    private static void run(Runner runner, int kernelId) {
-        runner.kernelId = kernelId;
-        runner.run();
+    /** All runners share this lambda. Linking another would cost the first hire milliseconds, while timers wait. */
+    private IntConsumer bodyOf(Runner runner) {
+        return kernelId -> {
+            if (runner == first) {
+                driver.alarm.woke(Long.MIN_VALUE); // to the first timers, starting a thread is a wake-up
+            }
+            runner.kernelId = kernelId;
+            runner.run();
+        };
     }
 
     /** Starts one more runner. Only the watcher calls this, holding no lock. */
@@ -56,7 +60,7 @@ final class Crew {
             runners = more;
         }
         try {
-            threads.start("worker", id -> run(runner, id));
+            threads.start("worker", bodyOf(runner));
         } catch (RuntimeException | Error e) {
             remove(runner);
             throw e;
