@@ -28,6 +28,9 @@ public final class Index {
 
     private boolean closed;
 
+    /** Sorting and filing take turns. A long sort would otherwise leave pages unfiled at their deadline. */
+    private boolean sortedLast;
+
     @SuppressWarnings("UnusedVariable") // written so that the compiler keeps the loads that warm the cache
     private int touched;
 
@@ -81,10 +84,12 @@ public final class Index {
             return true;
         } else if (shelf.time <= horizon && (near.size() < AHEAD || shelf.time < near.firstTime())) {
             take(shelf, horizon);
-        } else if (unsorted.sortTime() <= horizon) {
+        } else if (unsorted.sortTime() <= horizon && !(sortedLast && pageTime() <= horizon)) {
             unsorted.store.sort(Math.min(horizon, unsorted.time));
+            sortedLast = true;
         } else if (pageTime() <= horizon) {
             lookAtPage(now, Nanos.after(horizon, lead()));
+            sortedLast = false;
         } else {
             return false;
         }

@@ -19,8 +19,11 @@ public final class Pages {
     /** The index plans afresh each time this many more pages are waiting for it. */
     private static final int REPLAN = 256;
 
-    /** A scope with this many timers gets a shelf of its own. Moving fewer out of the way takes a few milliseconds. */
-    private static final int LARGE = 8192;
+    /**
+     * A scope with this many timers gets a shelf of its own. Moving fewer out of the way takes a few milliseconds. Each such
+     * shelf doubles what the next needs, so they stay few: the index goes through them all at every step.
+     */
+    private static final long LARGE = 2048;
 
     final Shelf shared;
     final EarliestTree tree = new EarliestTree();
@@ -77,12 +80,13 @@ public final class Pages {
 
     private Shelf shelfFor(Home home) {
         Home.Route route = home.route;
-        Shelf shelf = route == null || home.pending() < LARGE ? shared : own.get(route);
-        if (shelf == null) {
+        long timers = route == null ? 0 : home.pending();
+        Shelf shelf = route == null || timers < LARGE ? shared : own.get(route);
+        if (shelf == null && timers >= LARGE << own.size()) {
             shelf = new Shelf(stores.get(), route);
             own.put(route, shelf);
         }
-        return shelf;
+        return shelf != null ? shelf : shared;
     }
 
     private void closeIfUnused(Shelf shelf) {

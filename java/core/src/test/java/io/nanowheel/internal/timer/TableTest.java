@@ -2,25 +2,17 @@ package io.nanowheel.internal.timer;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.nanowheel.internal.dispatch.VirtualTime;
 import io.nanowheel.testing.Background;
 import io.nanowheel.testing.Waits;
-import java.lang.reflect.Proxy;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
 /** Who waits at a table's gate. The test's thread holds it, as one that had lost its processor would. */
 class TableTest {
-    private final VirtualTime time = new VirtualTime(0);
-    private final Home home =
-            new Home(new Owner(time, deafObserver(), Long.MAX_VALUE, null), Home.Kind.ENGINE, null, false);
+    private final BareEngine engine = new BareEngine();
+    private final Home home = engine.newHome(null);
     private final Table table = home.table();
-
-    private static Observer deafObserver() {
-        return (Observer) Proxy.newProxyInstance(
-                Observer.class.getClassLoader(), new Class<?>[] {Observer.class}, (proxy, method, arguments) -> null);
-    }
 
     /** Threads get stripes in turn, so one of the next few gets the test's own, and runs the body. */
     private Background<Boolean> onSameStripe(Callable<Boolean> body) throws Exception {
@@ -76,7 +68,7 @@ class TableTest {
     void aSweepForgetsTheCollision() throws Exception {
         arm();
         table.collided();
-        new Sweep(time.pages(), new Index(time.pages())).all();
+        new Sweep(engine.pages, engine.index).all();
         synchronized (table.gate) {
             assertThat(onSameStripe(this::arm).get()).isTrue();
         }
