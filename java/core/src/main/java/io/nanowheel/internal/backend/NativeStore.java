@@ -16,6 +16,8 @@ final class NativeStore implements Store {
     /** Room goes back to the system once this many cells' worth is unused. */
     private static final int SLACK = 1 << 16;
 
+    private static final int[][] NO_PAGES = {};
+
     private final long handle;
     private final Cleaner.@Nullable Cleanable cleanable;
 
@@ -128,7 +130,7 @@ final class NativeStore implements Store {
 
     @Override
     public void close() {
-        records = new int[0][];
+        records = NO_PAGES;
         if (cleanable != null) {
             cleanable.clean();
         } else {

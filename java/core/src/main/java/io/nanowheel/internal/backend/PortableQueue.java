@@ -13,6 +13,7 @@ final class PortableQueue implements TimerQueue {
     private static final int FIRED = -2;
     private static final int HELD = -3;
     private static final long GENERATION = 1L << Batch.ID_SHIFT;
+    private static final Node[] CLOSED = {};
 
     /** Nodes are reused. An id is a generation above the node's index in {@link #nodes}. */
     private static final class Node {
@@ -232,7 +233,7 @@ final class PortableQueue implements TimerQueue {
     public void close() {
         nodes.clear();
         firstFree = null;
-        heap = new Node[16];
+        heap = CLOSED;
         size = 0;
     }
 

@@ -11,8 +11,11 @@ final class PortableStore implements Store {
     /** A cell holds a time, an order, and one more than its place in the heap, or zero. */
     private static final int PLACE = ADDRESS;
 
+    private static final long[][] NO_PAGES = {};
+    private static final int[] NO_HEAP = {};
+
     private volatile long[] @Nullable [] pages = new long[4][];
-    private int[] heap = new int[0];
+    private int[] heap = NO_HEAP;
     private int size;
     private long cells;
 
@@ -118,8 +121,8 @@ final class PortableStore implements Store {
 
     @Override
     public synchronized void close() {
-        pages = new long[0][];
-        heap = new int[0];
+        pages = NO_PAGES;
+        heap = NO_HEAP;
         size = 0;
     }
 

@@ -2,13 +2,16 @@ package io.nanowheel.internal.backend;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.sun.management.ThreadMXBean;
 import io.nanowheel.internal.support.Nanos;
+import java.lang.management.ManagementFactory;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeSet;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -57,6 +60,20 @@ class StoreTest {
         }
         take(Nanos.NEVER - 1, true);
         assertThat(store.earliest()).isEqualTo(Nanos.NEVER);
+    }
+
+    /** A sweep closes a store part-way through freeing a page, so that must work on a full heap. */
+    @Test
+    void closingAllocatesNothing() {
+        ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+        long least = Long.MAX_VALUE;
+        for (int round = 0; round < 20; round++) {
+            Store other = Backends.get().backend().newStore(now, true);
+            long before = threads.getCurrentThreadAllocatedBytes();
+            other.close();
+            least = Math.min(least, threads.getCurrentThreadAllocatedBytes() - before);
+        }
+        assertThat(least).isZero();
     }
 
     private static long span(Random random, int bits) {
