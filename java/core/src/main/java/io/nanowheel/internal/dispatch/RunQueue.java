@@ -84,6 +84,12 @@ final class RunQueue {
         return taken(continueTurn(turn));
     }
 
+    /** In place of {@link #take}, for a runner that is about to become a spare. */
+    void standDown(Turn turn) {
+        endTurn(turn);
+        taken(false);
+    }
+
     /** Gives the index the next tick of the ticker that a turn has fired, if any. */
     void refile(Turn turn) {
         if (turn.ticked != null) {

@@ -138,7 +138,7 @@ final class Runner implements Runnable {
         if (surplus && !retrying) {
             surplus = false;
             if (crew.hasOtherAwake(this)) {
-                queue.endTurn(turn);
+                queue.standDown(turn);
                 crew.watcher.lookSoonAfter(queue.now); // the other may be blocked
                 return becomeSpare();
             }
