@@ -28,6 +28,9 @@ public final class Index {
 
     private boolean closed;
 
+    /** Counts the calls of {@link #first}. */
+    private long pass;
+
     /** Sorting and filing take turns. A long sort would otherwise leave pages unfiled at their deadline. */
     private boolean sortedLast;
 
@@ -51,15 +54,15 @@ public final class Index {
     public @Nullable Entry first(long now, long limit) {
         // Threads that keep arming for the past could keep this going for ever, and they are promised no order.
         int looksLeft = pages.end() + 1;
-        boolean sharedOnly = false;
+        pass++;
         while (!closed) {
             long bound = Math.min(Math.min(limit, near.firstTime()), Nanos.NEVER - 1);
-            Shelf shelf = sharedOnly ? pages.shared : shelves.front();
+            Shelf shelf = shelves.front(pass);
             if (pages.tree.earliest() <= bound && looksLeft-- > 0) {
                 lookAtPage(now, Math.max(limit, now));
             } else if (shelf.time <= bound && !near.startsBy(shelf.time, shelf.order)) {
                 take(shelf, Math.max(limit, Nanos.after(now, HORIZON_NANOS)));
-                sharedOnly |= shelf != pages.shared;
+                shelf.pass = pass;
             } else if (near.firstTime() > bound) {
                 break;
             } else {

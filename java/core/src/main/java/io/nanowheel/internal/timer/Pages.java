@@ -80,8 +80,11 @@ public final class Pages {
 
     private Shelf shelfFor(Home home) {
         Home.Route route = home.route;
-        long timers = route == null ? 0 : home.pending();
-        Shelf shelf = route == null || timers < LARGE ? shared : own.get(route);
+        if (route == null) {
+            return shared;
+        }
+        long timers = home.pending();
+        Shelf shelf = timers < LARGE ? shared : own.get(route);
         if (shelf == null && timers >= LARGE << own.size()) {
             shelf = new Shelf(stores.get(), route);
             own.put(route, shelf);

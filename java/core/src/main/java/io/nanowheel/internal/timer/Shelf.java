@@ -21,6 +21,9 @@ final class Shelf {
     long time = Nanos.NEVER;
     long order;
 
+    /** The last pass of the index that took from it. */
+    long pass;
+
     /** The next in {@link Shelves}. */
     @Nullable
     Shelf next;

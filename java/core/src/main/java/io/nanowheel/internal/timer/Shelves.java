@@ -12,23 +12,33 @@ final class Shelves {
 
     /** After a change to what a shelf holds. An empty one leaves the list, so its store may be closed. */
     void update(Shelf shelf) {
+        if (shelf == shared) {
+            return;
+        }
         Shelf before = shared;
         while (before.next != null && before.next != shelf) {
             before = before.next;
         }
-        if (shelf != shared && shelf.time == Nanos.NEVER && before.next == shelf) {
+        if (shelf.time == Nanos.NEVER && before.next == shelf) {
             before.next = shelf.next;
             shelf.next = null;
-        } else if (shelf != shared && shelf.time != Nanos.NEVER) {
+        } else if (shelf.time != Nanos.NEVER) {
             before.next = shelf;
         }
     }
 
     /** The shelf to take from next. */
     Shelf front() {
+        return front(-1);
+    }
+
+    /** The same, leaving out each scope's own shelf that this pass has taken from. */
+    Shelf front(long pass) {
         Shelf front = shared;
         for (Shelf shelf = shared.next; shelf != null; shelf = shelf.next) {
-            if (DueQueue.precedes(shelf.time, shelf.order, front.time, front.order) && !shelf.isHeldBack()) {
+            if (shelf.pass != pass
+                    && DueQueue.precedes(shelf.time, shelf.order, front.time, front.order)
+                    && !shelf.isHeldBack()) {
                 front = shelf;
             }
         }

@@ -16,13 +16,17 @@ class IndexTest {
 
     /** Fills a new scope, and returns the shelf of its last timer. */
     private Shelf fillScope(int timers) {
+        return lastOfNewScope(timers).page.shelf;
+    }
+
+    private Entry lastOfNewScope(int timers) {
         DueQueue due = new DueQueue();
         Home scope = engine.newHome(() -> due);
         Entry last = null;
         for (int i = 0; i < timers; i++) {
             last = FuncTimer.at(scope, DUE + i, () -> {});
         }
-        return last.page.shelf;
+        return last;
     }
 
     @Test
@@ -34,6 +38,26 @@ class IndexTest {
 
         assertThat(shelves).hasSize(4).contains(engine.pages.shared);
         assertThat(fillScope(20_000)).isNotIn(shelves);
+    }
+
+    @Test
+    void oneLargeScopeDoesNotWaitForAnothersStaleEventsToBeCleared() {
+        Home stale = lastOfNewScope(50_000).home;
+        Home other = lastOfNewScope(10_000).home;
+        Entry wanted = FuncTimer.at(other, DUE + MILLI, () -> {});
+        assertThat(wanted.page.shelf).isNotSameAs(engine.pages.shared);
+        other.forEach(entry -> assertThat(entry == wanted || entry.stop()).isTrue());
+        while (engine.pages.tree.earliest() != Nanos.NEVER) {
+            engine.index.workAhead(DUE - MILLI);
+        }
+        stale.forEach(Entry::stop);
+
+        int calls = 1;
+        while (engine.index.first(DUE + MILLI, DUE + MILLI) != wanted) {
+            calls++;
+        }
+
+        assertThat(calls).isLessThan(10);
     }
 
     @Test
