@@ -30,6 +30,7 @@ final class Alarm {
     private final Pacer pacer;
     private final AtomicLong wakeAt = new AtomicLong(AWAKE);
     private volatile @Nullable Thread keeper;
+    private volatile long rungAt = Long.MIN_VALUE;
 
     // Only the keeper writes these.
     private volatile long wakeups;
@@ -47,6 +48,7 @@ final class Alarm {
     /** Wakes the keeper, if there is one and it would sleep past this time. */
     void ringBy(long time) {
         if (time < wakeAt.get() && wakeAt.getAndSet(AWAKE) != AWAKE) {
+            rungAt = System.nanoTime();
             Thread sleeping = keeper;
             if (sleeping != null) {
                 pacer.wake(Pacer.KEEPER, sleeping);
@@ -79,9 +81,9 @@ final class Alarm {
         keeper = null;
     }
 
-    /** The time that it is set for, or the least of all if it is not set. */
-    long wakeAt() {
-        return wakeAt.get();
+    /** The keeper has not been waiting for a processor since any earlier than this, which may be in the future. */
+    long idleUntil() {
+        return Math.max(wakeAt.get(), Math.max(rungAt, lastWakeUp));
     }
 
     boolean isSetFor(long time) {

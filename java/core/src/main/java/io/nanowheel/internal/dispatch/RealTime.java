@@ -56,6 +56,10 @@ public final class RealTime implements Driver, Time {
     final @Nullable Epochs epochs;
 
     private final Pacer sleepers;
+
+    /** The keeper sleeps past its alarm by up to this much on purpose. */
+    private final long keeperGrid;
+
     private final Sweep closing;
     private final WallClock wallClock;
     private final Courtesy courtesy = new Courtesy(this::keptWaiting);
@@ -79,6 +83,7 @@ public final class RealTime implements Driver, Time {
         sleepers = backend.newPacer(spinPpm, grid);
         long tolerantGrid = tolerance / 4 >= LEAST_GRID_NANOS ? Math.min(tolerance / 4, WIDEST_GRID_NANOS) : 0;
         alarm = new Alarm(tolerantGrid > 0 ? backend.newPacer(-1, tolerantGrid) : sleepers);
+        keeperGrid = tolerantGrid > 0 ? tolerantGrid : grid;
         pages = new Pages(() -> backend.newStore(origin, !options.shared));
         index = new Index(pages);
         standIns = new StandIns(owner);
@@ -128,12 +133,12 @@ public final class RealTime implements Driver, Time {
     }
 
     /** Only a hint, so it needs no lock. A serial engine that is in a callback waits for that, and not for a processor. */
-    private long keptWaiting(long now) {
+    long keptWaiting(long now) {
         Crew current = crew;
         if (current == null || (options.mode == Options.Mode.SERIAL && current.isDriverInCallback())) {
             return 0;
         }
-        return Nanos.since(Math.max(alarm.wakeAt(), queue.servedAt), now);
+        return Nanos.since(Math.max(Nanos.after(alarm.idleUntil(), keeperGrid), queue.servedAt), now);
     }
 
     @Override

@@ -198,6 +198,9 @@ public abstract class Entry {
     }
 
     private boolean arm(Table table, long due, int dueEpoch, long order, long period, boolean isNew) {
+        if (isNew || state(word) < ARMED) { // a pending timer could fire while its reset gave way
+            table.giveWay();
+        }
         if (isNew) {
             armNew(table, due, dueEpoch, order);
             return false;

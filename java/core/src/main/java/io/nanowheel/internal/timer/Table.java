@@ -33,8 +33,9 @@ final class Table extends Counts {
     /** The pages form a ring, and this is the one being filled. */
     private volatile @Nullable Page filling;
 
-    /** Only a hint, so threads may race on it. */
+    // Only hints, so threads may race on them.
     private int cursor;
+    private int armings;
 
     /** Whether two threads have gone for one cell since the last sweep. It too is only a hint. */
     private boolean crowded;
@@ -62,6 +63,16 @@ final class Table extends Counts {
         return order;
     }
 
+    /**
+     * Now and then lets the engine's threads have the processor. It may sleep, so the caller must not have begun to change a
+     * timer, for which others would wait. A callback goes on, as it does at the gate.
+     */
+    void giveWay() {
+        if (++armings % GIVE_WAY_EVERY == 0 && !Callbacks.isInsideOne()) {
+            time.giveWay();
+        }
+    }
+
     // ---- Counting ----
 
     /**
@@ -72,11 +83,8 @@ final class Table extends Counts {
         if (limit != null) {
             limit.acquire();
         }
-        long armings = add(ARMED, 1);
+        add(ARMED, 1);
         try {
-            if ((armings + 1) % GIVE_WAY_EVERY == 0) {
-                time.giveWay();
-            }
             home.requireOpen();
             time.start();
         } catch (Throwable refused) {
@@ -116,13 +124,11 @@ final class Table extends Counts {
         }
     }
 
-    /** Returns what this table's count was. */
-    private long add(AtomicLongFieldUpdater<Counts> count, int change) {
-        long before = count.getAndAdd(this, change);
+    private void add(AtomicLongFieldUpdater<Counts> count, int change) {
+        count.getAndAdd(this, change);
         if (shared != null) {
             count.getAndAdd(shared, change);
         }
-        return before;
     }
 
     private void release() {

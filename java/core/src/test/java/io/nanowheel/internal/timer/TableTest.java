@@ -4,11 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.nanowheel.testing.Background;
 import io.nanowheel.testing.Waits;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
-/** Who waits at a table's gate. The test's thread holds it, as one that had lost its processor would. */
+/** Who gives way, and who waits at a table's gate. The test's thread holds that, as one that had lost its processor would. */
 class TableTest {
     private final BareEngine engine = new BareEngine();
     private final Home home = engine.newHome(null);
@@ -61,6 +63,40 @@ class TableTest {
                 return arm();
             });
             assertThat(callback.get()).isTrue();
+        }
+    }
+
+    /** Returns the state that a timer was in each time that one of its resets gave way. */
+    private List<Integer> statesOnGivingWay(boolean stopFirst) {
+        FuncTimer timer = new FuncTimer(home, () -> {});
+        List<Integer> states = new ArrayList<>();
+        engine.onGivingWay = () -> states.add(Entry.state(timer.word));
+        for (int i = 0; i < 128; i++) {
+            if (stopFirst) {
+                timer.stop();
+            }
+            timer.resetAt(1000 - i);
+        }
+        return states;
+    }
+
+    @Test
+    void aResetGivesWayBeforeAnyoneCouldHaveToWaitForIt() {
+        assertThat(statesOnGivingWay(true)).containsExactly(Entry.STOPPED, Entry.STOPPED);
+    }
+
+    @Test
+    void aResetOfAPendingTimerDoesNotGiveWay() {
+        assertThat(statesOnGivingWay(false)).isEmpty();
+    }
+
+    @Test
+    void aCallbackDoesNotGiveWay() {
+        Callbacks.enter();
+        try {
+            assertThat(statesOnGivingWay(true)).isEmpty();
+        } finally {
+            Callbacks.leave();
         }
     }
 
