@@ -38,6 +38,8 @@ final class Confined implements InvocationInterceptor {
                 .redirectOutput(log.toFile());
         // Each arena reserves 64 MB of address space, and by default there are eight for each CPU.
         builder.environment().put("MALLOC_ARENA_MAX", "2");
+        // The JVM dies if a malloc of its own fails, so malloc gets its room before a test uses up the address space.
+        builder.environment().put("MALLOC_TOP_PAD_", Long.toString(32 * Self.MB));
         Process child = builder.start();
         try {
             boolean ended = child.waitFor(SECONDS, TimeUnit.SECONDS);
