@@ -190,12 +190,11 @@ public final class RealTime implements Dispatcher, Time {
     }
 
     boolean isSweepWanted() {
-        return sweepWanted || owner.needsMending;
+        return sweepWanted || owner.needsMending();
     }
 
     void sweepBegins() {
         sweepWanted = false;
-        owner.needsMending = false;
     }
 
     /** Ends the threads if nothing is pending or running. An arming that finds them ended starts new ones. */

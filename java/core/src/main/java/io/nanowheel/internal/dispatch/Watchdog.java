@@ -57,7 +57,7 @@ final class Watchdog {
         this.crew = crew;
         this.engine = engine;
         stalls = new Stalls(engine);
-        sweep = new Sweep(engine, engine.epochs, engine.queue::forget);
+        sweep = new Sweep(engine, engine.owner, engine.queue::forget);
         serial = engine.options.mode == Options.Mode.SERIAL;
         stallLookNanos = Math.min(Math.max(engine.options.stallNanos / 8, RAMP_NANOS), SLOWEST_NANOS);
         lagNanos = serial ? stallLookNanos : Math.min(LAG_NANOS, stallLookNanos);

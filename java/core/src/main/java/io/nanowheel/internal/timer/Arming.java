@@ -14,76 +14,145 @@ import static io.nanowheel.internal.timer.Entry.word;
 import io.nanowheel.TimerLimitException;
 import io.nanowheel.internal.support.Errors;
 import io.nanowheel.internal.support.Nanos;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Arms an {@link Entry}, whether it is new, stopped or pending.
  *
- * <p>A pending timer has three things, which it takes in this order and gives back in the reverse: a cell, a count in that cell's
- * table, and a count in its engine. A stack can overflow at any call or monitor, so what has been half done is put right with
- * plain stores alone. A count cannot be given back in that way. A timer that has only the first two is therefore LEAVING.
+ * <p>A pending timer has a cell, a count in that cell's table, and a count in its engine. A stack can overflow at any call or
+ * monitor, and what has been half done must then be put right with plain stores. So there are two orders of taking the three:
+ *
+ * <ul>
+ *   <li>A thread that owns its table can give counts back in that way. For a new timer it takes them first ({@link #place}).
+ *   <li>Any other arming takes the cell first and the engine's count last ({@link #enter}). A timer that is cut short between them
+ *       is LEAVING, and can be found in its cell.
+ * </ul>
+ *
+ * <p>Whoever ends a scope or retires the threads sets a flag and then reads the counts. Both orders have a compare-and-set after
+ * the counts, and then read those flags ({@link #confirm}). So one of the two sees the other.
  */
 final class Arming {
     private Arming() {}
 
     /** Arms a timer for a delay, and says whether it was pending. No other thread can see a new timer yet. */
     static boolean after(Entry timer, long delay, long period, boolean isNew) {
-        Epochs epochs = timer.home.epochs();
+        Home home = timer.home;
+        Epochs epochs = home.epochs();
         int current = epochs == null ? 0 : epochs.join(delay);
+        Table table;
         long due;
         long order = 0;
         if (epochs != null && current != 0) {
             due = epochs.plannedEnd() + delay;
+            table = isNew ? home.pages.tableOf(Stripe.number()) : null;
         } else {
-            Time time = timer.home.owner.time;
+            table = isNew ? home.pages.tableOf(Stripe.number()) : null; // loads that follow the clock wait for it
+            Time time = home.owner.time;
             long now = time.now();
             if (epochs != null) {
                 epochs.countClockRead(now);
             }
-            due = Nanos.after(timer.home.ownTime(now), delay);
+            due = Nanos.after(home.ownTime(now), delay);
             order = time.order(now);
+        }
+        if (isNew) {
+            return !tryPlace(timer, home, table, due, current, order)
+                    && arm(timer, home.pages, due, current, order, period);
         }
         // The commonest reset takes so few instructions that the processor overlaps one's cache misses with the next's.
         // Any other arming changes the word, so if the swap succeeds, the deadline was read from this one.
         long was = timer.word;
-        if (!isNew
-                && state(was) == ARMED
+        boolean pushedBack = state(was) == ARMED
                 && timer.isPushedBackTo(due)
-                && !timer.home.isRefusing()
-                && tryRetime(timer, was, due, current, order, period)) {
-            return true;
-        }
-        return arm(timer, timer.home.pages, due, current, order, period, isNew);
+                && !home.isRefusing()
+                && tryRetime(timer, was, due, current, order, period);
+        return pushedBack || arm(timer, home.pages, due, current, order, period);
     }
 
     /** As {@link #after}, for a deadline. */
     static boolean at(Entry timer, Pages pages, long due, long period, boolean isNew) {
-        Time time = timer.home.owner.time;
-        return arm(timer, pages, due, 0, time.order(time.now()), period, isNew);
+        Home home = timer.home;
+        Time time = home.owner.time;
+        long order = time.order(time.now());
+        boolean placed =
+                isNew && pages == home.pages && tryPlace(timer, home, pages.tableOf(Stripe.number()), due, 0, order);
+        return !placed && arm(timer, pages, due, 0, order, period);
     }
 
-    private static boolean arm(
-            Entry timer, Pages pages, long due, int dueEpoch, long atLeast, long period, boolean isNew) {
-        Stripe stripe = timer.home.stripe();
+    // ---- A new timer, in a table that the calling thread owns ----
+
+    /** Returns false if anything is in the way. The timer is then still stopped, and {@link #arm} deals with that. */
+    private static boolean tryPlace(Entry timer, Home home, @Nullable Table table, long due, int dueEpoch, long order) {
+        if (table == null) {
+            return false;
+        }
+        Stripe stripe = table.stripe;
+        if (!stripe.isOwned(home.owner) || stripe.gate.isInTheWay() || home.isRefusing()) {
+            return false;
+        }
+        for (Page page = table.filling(); page != null; page = table.vacantPage(stripe)) {
+            int cell = table.nextCell(page);
+            if (cell >= 0) {
+                timer.deadline = due;
+                timer.epoch = dueEpoch;
+                timer.page = page;
+                return place(timer, home, table, stripe, page, cell, word(stripe.nextOrder(order), cell, ARMED), due);
+            }
+        }
+        return false;
+    }
+
+    private static boolean place(
+            Entry timer, Home home, Table table, Stripe stripe, Page page, int cell, long armed, long due) {
+        boolean counts = home.counted;
+        if (counts && !stripe.tryCountArmed(true)) {
+            return false;
+        }
+        table.pending++;
+        boolean filled = false;
+        try {
+            timer.setUnseen(armed);
+            filled = page.fill(cell, timer);
+            if (filled) {
+                page.announce(cell, due);
+                confirm(timer, home);
+                return true;
+            }
+        } catch (StackOverflowError e) {
+            home.owner.damage = Owner.OVERFLOWED;
+            throw e;
+        } finally {
+            if (!filled) {
+                timer.word = STOPPED;
+                table.pending--;
+                stripe.armed -= counts ? 1 : 0;
+            }
+        }
+        home.lostOne(); // it was counted for a moment, which may have kept a closed scope from ending
+        table.pages.spread();
+        return false;
+    }
+
+    // ---- Any timer ----
+
+    private static boolean arm(Entry timer, Pages pages, long due, int dueEpoch, long atLeast, long period) {
+        Stripe stripe = timer.home.owner.stripe();
         long order = stripe.nextOrder(atLeast);
         Gate gate = stripe.gate;
         if (!gate.isInTheWay()) {
-            return armIn(timer, pages, stripe, due, dueEpoch, order, period, isNew);
+            return armIn(timer, pages, stripe, due, dueEpoch, order, period);
         }
         Gate.makeWay(stripe, timer.home.owner.time);
         synchronized (gate) {
-            return armIn(timer, pages, stripe, due, dueEpoch, order, period, isNew);
+            return armIn(timer, pages, stripe, due, dueEpoch, order, period);
         }
     }
 
     private static boolean armIn(
-            Entry timer, Pages pages, Stripe stripe, long due, int dueEpoch, long order, long period, boolean isNew) {
-        // Loads that follow a fence wait for it, so these come first.
-        Home own = timer.home;
-        Time time = own.owner.time;
-        while (own.admits()) {
-            long was = isNew ? STOPPED : timer.settledWord();
+            Entry timer, Pages pages, Stripe stripe, long due, int dueEpoch, long order, long period) {
+        Home home = timer.home;
+        while (home.admits()) {
+            long was = timer.settledWord();
             if (state(was) >= ARMED && timer.page.table.pages == pages) {
                 if (tryRetime(timer, was, due, dueEpoch, order, period)) {
                     return true;
@@ -91,11 +160,8 @@ final class Arming {
                 continue;
             }
             Page vacant = pages.tableFor(stripe).vacantPage(stripe);
-            if (vacant != null
-                    && ((isNew && stripe.countsPlainly(vacant.table))
-                            ? tryPlace(timer, vacant, stripe, due, dueEpoch, order)
-                            : tryEnter(timer, was, vacant, stripe, due, dueEpoch, order, period, isNew))) {
-                confirm(timer, own, time);
+            if (vacant != null && tryEnter(timer, was, vacant, stripe, due, dueEpoch, order, period)) {
+                confirm(timer, home);
                 return state(was) >= ARMED;
             }
         }
@@ -111,7 +177,7 @@ final class Arming {
      */
     private static boolean tryRetime(Entry timer, long was, long due, int dueEpoch, long order, long period) {
         Page held = timer.page;
-        boolean announces = state(was) != ARMED || !timer.isPushedBackTo(due) || timer.home.overflowed;
+        boolean announces = state(was) != ARMED || !timer.isPushedBackTo(due) || timer.home.owner.needsMending();
         long by = state(was) == FILED && held.table.pages.store != null ? Math.min(due, timer.deadline) : due;
         long changing = withState(was, CHANGING);
         long next = word(Math.max(order, order(was) + 1), cell(was), ARMED);
@@ -135,82 +201,36 @@ final class Arming {
             }
             return true;
         } catch (StackOverflowError e) {
-            timer.home.overflowed = held.needsVisits = timer.home.owner.needsMending = true;
+            timer.home.owner.damage = Owner.OVERFLOWED;
             throw e;
         }
-    }
-
-    /**
-     * As {@link #tryEnter}, for a new timer whose counts are plain stores. Those can be given back, so they come first, and taking
-     * the cell is the only fence.
-     */
-    private static boolean tryPlace(Entry timer, Page vacant, Stripe stripe, long due, int dueEpoch, long order) {
-        Table table = vacant.table;
-        int cell = table.nextCell(vacant);
-        int users = timer.home.counted ? 1 : 0;
-        timer.deadline = due;
-        timer.epoch = dueEpoch;
-        timer.page = vacant;
-        timer.setUnseen(word(order, cell & (Page.CELLS - 1), ARMED));
-        boolean filled = false;
-        table.pending++;
-        stripe.armed += users;
-        try {
-            filled = cell >= 0 && vacant.fill(cell, timer);
-            if (filled) {
-                vacant.announce(cell, due);
-                return true;
-            }
-        } catch (StackOverflowError e) {
-            timer.home.overflowed = vacant.needsVisits = timer.home.owner.needsMending = true;
-            throw e;
-        } finally {
-            if (!filled) {
-                timer.word = STOPPED;
-                table.pending--;
-                stripe.armed -= users;
-            }
-        }
-        timer.home.lostOne(); // it was counted for a moment, which may have kept a closed scope from ending
-        return missedCell(timer, vacant, false);
     }
 
     /** Arms a timer in the empty cell of a page. Returns false if the word has changed, or another thread has taken the cell. */
     static boolean tryEnter(
-            Entry timer,
-            long was,
-            Page vacant,
-            Stripe stripe,
-            long due,
-            int dueEpoch,
-            long order,
-            long period,
-            boolean isNew) {
+            Entry timer, long was, Page vacant, Stripe stripe, long due, int dueEpoch, long order, long period) {
         Entry successor = state(was) >= ARMED ? timer.successorInCell(was) : null;
         int cell = vacant.table.nextCell(vacant);
         long leaving = word(Math.max(order, order(was) + 1), cell, LEAVING);
         try {
-            long next = cell < 0
-                    ? was
-                    : enter(timer, was, leaving, vacant, stripe, successor, due, dueEpoch, period, isNew);
-            if (next == was || next == leaving) {
-                return missedCell(timer, vacant, next != was);
+            long next = cell < 0 ? was : enter(timer, was, leaving, vacant, stripe, successor, due, dueEpoch, period);
+            if (next == leaving) {
+                timer.mend();
+                throw Errors.maxPending(timer.home.owner.maxPending);
+            } else if (next == was) {
+                timer.announce(); // the index may have passed it meanwhile
+                vacant.table.pages.spread();
             } else if (state(next) == ARMED) {
                 vacant.announce(cell, due);
             }
-            return true;
+            return next != was;
         } catch (StackOverflowError e) {
-            timer.home.overflowed = vacant.needsVisits = timer.home.owner.needsMending = true;
+            timer.home.owner.damage = Owner.OVERFLOWED;
             throw e;
         }
     }
 
-    /**
-     * Takes a cell and the two counts, as far as it can, and returns the word that says how far that was.
-     *
-     * <p>Whoever ends a scope or retires the threads sets a flag and then reads the counts. This counts and then swaps the word,
-     * and its caller then reads those flags. So one of the two sees the other.
-     */
+    /** Takes a cell and the two counts, as far as it can, and returns the word that says how far that was. */
     private static long enter(
             Entry timer,
             long was,
@@ -220,17 +240,14 @@ final class Arming {
             @Nullable Entry successor,
             long due,
             int dueEpoch,
-            long period,
-            boolean isNew) {
+            long period) {
         Table table = vacant.table;
         int cell = cell(leaving);
         int oldCell = cell(was);
         boolean counts = successor == null && timer.isUsers();
-        boolean owned = stripe.isOwned();
+        boolean owned = table.stripe == stripe && stripe.isOwned(timer.home.owner);
         long changing = withState(was, CHANGING);
-        if (isNew) {
-            timer.setUnseen(changing);
-        } else if (!timer.swap(was, changing)) {
+        if (!timer.swap(was, changing)) {
             return was;
         }
         long next = was;
@@ -239,7 +256,7 @@ final class Arming {
         try {
             filled = vacant.fill(cell, timer);
             if (filled) {
-                table.count(stripe, owned, 1);
+                table.count(owned, 1);
                 next = leaving;
                 if (successor != null) {
                     timer.page.cells[oldCell] = successor;
@@ -249,7 +266,7 @@ final class Arming {
                     next += ARMED - LEAVING;
                     timer.deadline = due;
                     timer.epoch = dueEpoch;
-                    next += isNew ? 0 : timer.armed(period) - ARMED;
+                    next += timer.armed(period) - ARMED;
                 }
             }
             ended = timer.swap(changing, next);
@@ -264,18 +281,8 @@ final class Arming {
         }
     }
 
-    private static boolean missedCell(Entry timer, Page vacant, boolean atLimit) {
-        if (atLimit) {
-            timer.mend();
-            throw Errors.maxPending(Objects.requireNonNull(timer.home.owner.limit).max);
-        }
-        timer.announce(); // the index may have passed it meanwhile
-        vacant.table.pages.spread();
-        return false;
-    }
-
     /** After taking a cell. A thread that closes may have passed the cell while it was empty, and the threads may have retired. */
-    private static void confirm(Entry timer, Home own, Time time) {
+    private static void confirm(Entry timer, Home own) {
         if (own.isRefusing()) {
             if (timer.stop()) {
                 own.admits();
@@ -283,7 +290,7 @@ final class Arming {
             return;
         }
         try {
-            time.start();
+            own.owner.time.start();
         } catch (TimerLimitException | IllegalStateException refused) {
             if (timer.stop()) {
                 throw refused;

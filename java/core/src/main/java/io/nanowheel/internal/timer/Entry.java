@@ -170,7 +170,7 @@ public abstract class Entry {
         }
         Owner owner = home.owner;
         held.cells[cell(filed)] = null;
-        held.table.countFired();
+        held.table.count(false, -1);
         owner.countExpired(home.counted);
         owner.time.sweepSoon();
         left();
@@ -298,12 +298,12 @@ public abstract class Entry {
     }
 
     final boolean stop(long seen) {
-        Time time = home.owner.time;
-        Stripe stripe = home.stripe();
+        Owner owner = home.owner;
         Page held = page;
         Table table = held.table;
+        boolean owned = table.stripe.isOwned(owner);
+        Stripe stripe = owned ? table.stripe : owner.stripe();
         boolean counts = state(seen) != LEAVING && isUsers();
-        boolean owned = stripe.isOwned();
         int cell = cell(seen);
         long leaving = withState(seen, LEAVING);
         long stopped = withState(seen, STOPPED);
@@ -317,12 +317,12 @@ public abstract class Entry {
                 stripe.countStopped(owned);
             }
             next = leaving;
-            table.count(stripe, owned, -1);
+            table.count(owned, -1);
             next = stopped;
             VarHandle.releaseFence(); // whoever finds the cell empty also finds the count
             WORD.lazySet(this, stopped);
         } catch (StackOverflowError e) {
-            home.overflowed = held.needsVisits = home.owner.needsMending = true;
+            owner.damage = Owner.OVERFLOWED;
             word = next;
             throw e;
         } finally {
@@ -334,7 +334,7 @@ public abstract class Entry {
         if (state(seen) == FILED && table.pages.store != null) {
             held.announce(cell, due); // so that a crowd of stale events is cleared away ahead of time
         }
-        time.sweepSoon();
+        owner.time.sweepSoon();
         return true;
     }
 

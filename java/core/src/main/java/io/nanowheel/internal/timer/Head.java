@@ -40,7 +40,7 @@ public abstract class Head extends Entry implements Pages.Above {
 
     /** Takes a cell in the pages above. Returns false if they have been closed. */
     final boolean attachTo(Pages above) {
-        Stripe stripe = home.stripe();
+        Stripe stripe = home.owner.stripe();
         while (!above.isClosed()) {
             long was = settledWord();
             if (state(was) >= ARMED) {
@@ -48,8 +48,8 @@ public abstract class Head extends Entry implements Pages.Above {
             }
             Page vacant = above.tableFor(stripe).vacantPage(stripe);
             if (vacant != null) {
-                vacant.needsVisits = true;
-                Arming.tryEnter(this, was, vacant, stripe, Nanos.NEVER, 0, UNSETTLED, 0, false);
+                vacant.hasHadHead = true;
+                Arming.tryEnter(this, was, vacant, stripe, Nanos.NEVER, 0, UNSETTLED, 0);
             }
         }
         return false;

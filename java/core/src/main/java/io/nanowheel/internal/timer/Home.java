@@ -1,6 +1,5 @@
 package io.nanowheel.internal.timer;
 
-import io.nanowheel.internal.waiting.Waiter;
 import org.jspecify.annotations.Nullable;
 
 /** What a timer belongs to for life: its engine, or a {@link Scope}. */
@@ -14,13 +13,7 @@ public class Home {
     @SuppressWarnings("NullAway.Init")
     Pages pages;
 
-    /** A stack has overflowed while one of its timers was being changed, so no reset may rely on an earlier announcement. */
-    volatile boolean overflowed;
-
     private final boolean ordered;
-
-    /** The owner's. Every arming and stop waits for this, so it is kept one load nearer. */
-    private final @Nullable Stripe[] stripeOfThread;
 
     /** With {@code ordered}, callbacks start in deadline order, even those of a ticker that is catching up. */
     public Home(Owner owner, Pages pages, boolean counted, boolean ordered) {
@@ -32,19 +25,11 @@ public class Home {
         this.owner = owner;
         this.counted = counted;
         this.ordered = ordered;
-        stripeOfThread = owner.stripeOfThread;
-    }
-
-    /** The calling thread's stripe. */
-    final Stripe stripe() {
-        int hash = Waiter.seatOf(Thread.currentThread()) & (Owner.THREAD_HASHES - 1);
-        Stripe known = stripeOfThread[hash];
-        return known != null ? known : owner.assignStripe(hash);
     }
 
     /** Allocates and keeps room for this many timers for each of the first threads that arm any. */
     public final void reserve(long timers, int threads) {
-        pages.reserve(owner, timers, threads);
+        pages.reserve(timers, threads);
     }
 
     final boolean keepsOrder() {

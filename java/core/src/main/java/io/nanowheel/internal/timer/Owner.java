@@ -3,10 +3,11 @@ package io.nanowheel.internal.timer;
 import io.nanowheel.internal.support.Errors;
 import io.nanowheel.internal.support.Nanos;
 import java.lang.invoke.VarHandle;
+import java.util.Arrays;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -14,8 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What all the timers of one engine share: their time, limit and counts, and whether the engine is closed. */
 public final class Owner {
-    static final int THREAD_HASHES = 256;
-
     /** Firing names these in the middle of a change. Loading one there would fail if the heap were full, and lose a timer. */
     @SuppressWarnings("UnusedVariable")
     private static final Class<?>[] PRELOADED = {
@@ -33,13 +32,20 @@ public final class Owner {
         FuncTicker.class
     };
 
+    static final int WHOLE = 0;
+    static final int OVERFLOWED = 1;
+    private static final int MENDING = 2;
+
+    private static final AtomicIntegerFieldUpdater<Owner> DAMAGE =
+            AtomicIntegerFieldUpdater.newUpdater(Owner.class, "damage");
+
     public final Time time;
     public final Observer observer;
 
     /** Takes what a callback throws. */
     final BiConsumer<Entry, Throwable> failures;
 
-    final @Nullable PendingLimit limit;
+    final long maxPending;
     final @Nullable Epochs epochs;
     final Awaiters timerAwaiters = new Awaiters();
     final Awaiters scopeAwaiters = new Awaiters();
@@ -47,18 +53,29 @@ public final class Owner {
     private final AtomicLong ticks = new AtomicLong();
     private final AtomicLong droppedTicks = new AtomicLong();
 
+    /** Under {@code maxPending}, all armings are counted here and not in their stripes. */
+    private final AtomicLong admitted = new AtomicLong();
+
+    /** At least this many of those are no longer pending. An older value is true too, so threads may race on it. */
+    private volatile long knownToHaveLeft;
+
     /** How many families have had tasks lately. Tasks are in no other count, and need the engine's threads too. */
     final AtomicInteger withTasks = new AtomicInteger();
 
     volatile boolean closed;
 
-    /** Asks for a sweep on behalf of a thread whose stack has overflowed, which cannot wake the watchdog. */
-    public volatile boolean needsMending;
+    /**
+     * Whether a stack has overflowed while a timer was being changed. That thread can only store OVERFLOWED here. Until a sweep
+     * has mended every timer, no reset may rely on an earlier announcement.
+     */
+    volatile int damage;
 
-    private final AtomicReferenceArray<@Nullable Stripe> stripes = new AtomicReferenceArray<>(Stripe.COUNT);
-    final @Nullable Stripe[] stripeOfThread = new Stripe[THREAD_HASHES];
-    private volatile int stripesUsed;
-    private int threadsSeen;
+    /** Null until a thread needs it. */
+    private final @Nullable Stripe[] stripes = new Stripe[Stripe.COUNT];
+
+    /** The same in the order of their making, which spreads them evenly over the gates. Copied when it grows. */
+    private volatile Stripe[] made = {};
+
     private int gates = Runtime.getRuntime().availableProcessors();
 
     public Owner(
@@ -70,50 +87,50 @@ public final class Owner {
         this.time = time;
         this.observer = observer;
         this.failures = failures;
-        this.limit = maxPending == Long.MAX_VALUE ? null : new PendingLimit(maxPending);
+        this.maxPending = maxPending;
         this.epochs = epochs;
     }
 
-    /** Threads get stripes in the order that they first ask. */
-    synchronized Stripe assignStripe(int hash) {
-        Stripe stripe = stripe(threadsSeen++ & (Stripe.COUNT - 1));
-        stripe.adopt();
-        VarHandle.releaseFence(); // another thread with this hash reads it with no lock
-        stripeOfThread[hash] = stripe;
-        return stripe;
+    /** The calling thread's stripe. */
+    Stripe stripe() {
+        int number = Stripe.number();
+        Stripe known = stripes[number];
+        return known != null ? known : addStripe(number);
     }
 
-    synchronized Stripe stripe(int number) {
-        Stripe stripe = stripes.get(number);
+    private synchronized Stripe addStripe(int number) {
+        Stripe stripe = stripes[number];
         if (stripe == null) {
-            stripe = new Stripe(number, gateOf(number), limit);
-            stripes.set(number, stripe);
-            stripesUsed = Math.max(stripesUsed, number + 1);
+            stripe = new Stripe(this, gateOf(made.length));
+            stripe.adopt();
+            Stripe[] more = Arrays.copyOf(made, made.length + 1);
+            more[made.length] = stripe;
+            made = more;
+            VarHandle.releaseFence(); // another thread on this stripe reads it with no lock
+            stripes[number] = stripe;
         }
         return stripe;
     }
 
-    private Gate gateOf(int number) {
-        return number < gates ? new Gate() : stripe(number % gates).gate;
+    private Gate gateOf(int place) {
+        return place < gates ? new Gate() : made[place % gates].gate;
     }
 
     /** For the watchdog, at each sweep. Unlike the thread that made the engine, it has all of the process's cores. */
     public synchronized void openGates() {
         int before = gates;
         gates = Runtime.getRuntime().availableProcessors();
-        for (int number = 0; number < stripesUsed; number++) {
-            Stripe stripe = stripe(number);
-            stripe.gate = gates == before ? stripe.gate : gateOf(number);
-            stripe.gate.open();
+        for (int place = 0; place < made.length; place++) {
+            made[place].gate = gates == before ? made[place].gate : gateOf(place);
+            if (place < gates) {
+                made[place].gate.open();
+            }
         }
     }
 
     /** A timer that is in no count takes the same way, so that a stand-in warms it. */
     void countExpired(boolean counted) {
         expired.addAndGet(counted ? 1 : 0);
-        if (limit != null && counted) {
-            limit.giveBack();
-        }
     }
 
     void countTick(boolean counted, long dropped) {
@@ -124,25 +141,41 @@ public final class Owner {
         }
     }
 
-    /** The timers that have left are read first, so the result is never too low. */
+    /** Counts an arming under {@code maxPending}, or returns false. It adds up the stripes only when it seems to be full. */
+    boolean tryAdmit() {
+        while (true) {
+            long seen = admitted.get();
+            if (seen - knownToHaveLeft >= maxPending) {
+                long left = -balance();
+                if (seen - left >= maxPending) {
+                    return false;
+                }
+                knownToHaveLeft = left;
+            }
+            if (admitted.compareAndSet(seen, seen + 1)) {
+                return true;
+            }
+        }
+    }
+
     public long pending() {
-        if (limit != null) {
-            return limit.count();
-        }
-        long pending = -expired.get() - stopped();
+        return Math.min(balance() + admitted.get(), maxPending);
+    }
+
+    /** All counts but {@link #admitted}. The timers that have left are read first, so the result is never too low. */
+    private long balance() {
+        long balance = -expired.get() - stopped();
         VarHandle.acquireFence();
-        for (int number = stripesUsed - 1; number >= 0; number--) {
-            Stripe stripe = stripes.get(number);
-            pending += stripe == null ? 0 : stripe.sharedArmed + stripe.armed;
+        for (Stripe stripe : made) {
+            balance += stripe.sharedArmed + stripe.armed;
         }
-        return pending;
+        return balance;
     }
 
     public long stopped() {
         long stopped = 0;
-        for (int number = stripesUsed - 1; number >= 0; number--) {
-            Stripe stripe = stripes.get(number);
-            stopped += stripe == null ? 0 : stripe.sharedStopped + stripe.stopped;
+        for (Stripe stripe : made) {
+            stopped += stripe.sharedStopped + stripe.stopped;
         }
         return stopped;
     }
@@ -158,6 +191,20 @@ public final class Owner {
     /** Whether it needs no threads. */
     public boolean isIdle() {
         return pending() == 0 && withTasks.get() == 0;
+    }
+
+    public boolean needsMending() {
+        return damage != WHOLE;
+    }
+
+    /** Before a sweep. Returns true if that must mend each timer. */
+    boolean beginMending() {
+        DAMAGE.compareAndSet(this, OVERFLOWED, MENDING);
+        return needsMending();
+    }
+
+    void endMending() {
+        DAMAGE.compareAndSet(this, MENDING, WHOLE);
     }
 
     long overrun(int epoch, boolean endIt) {

@@ -43,8 +43,8 @@ final class Page extends Node {
 
     private volatile int looks;
 
-    /** Whether the sweep must visit its timers: a {@link Head} has been here, or a timer that may need mending. */
-    boolean needsVisits;
+    /** If so, the sweep looks among its timers for the pages that hang from a {@link Head}. */
+    boolean hasHadHead;
 
     // The table's ring, under its monitor.
     Page next = this;
@@ -81,6 +81,10 @@ final class Page extends Node {
 
     /** The first empty cell from this one on, or -1. */
     int findEmpty(int from) {
+        return isEmpty(from) ? from : search(from);
+    }
+
+    private int search(int from) {
         for (int cell = from; cell < cells.length; cell++) {
             if (isEmpty(cell)) {
                 return cell;

@@ -3,7 +3,9 @@ package io.nanowheel.internal.timer;
 import io.nanowheel.TimerLimitException;
 import io.nanowheel.internal.backend.Store;
 import io.nanowheel.internal.support.Nanos;
-import java.util.Objects;
+import java.lang.invoke.VarHandle;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import java.util.function.Consumer;
 import java.util.function.ToLongFunction;
@@ -33,6 +35,10 @@ public final class Pages {
     private volatile @Nullable Table first;
 
     private volatile @Nullable Table @Nullable [] striped;
+
+    /** Tables with room, for the next stripes to come. */
+    private List<Table> reserved = List.of();
+
     private volatile @Nullable Node root;
     private volatile int marked;
     private volatile int replanAt = REPLAN;
@@ -106,28 +112,34 @@ public final class Pages {
 
     // ---- Tables ----
 
-    /** The table in which a stripe's threads arm. */
+    /** The table for the calling thread, whose stripe this is. */
     Table tableFor(Stripe stripe) {
-        Table table = tableOf(stripe);
-        return table != null ? table : addTable(stripe);
+        int number = Stripe.number();
+        Table table = tableOf(number);
+        return table != null ? table : addTable(number, stripe);
     }
 
-    private @Nullable Table tableOf(Stripe stripe) {
+    /** The table of the stripe with this number, if it has one yet. */
+    @Nullable
+    Table tableOf(int number) {
         @Nullable Table[] many = striped;
-        return many == null ? first : many[stripe.number];
+        return many == null ? first : many[number];
     }
 
-    private synchronized Table addTable(Stripe stripe) {
-        Table table = tableOf(stripe);
-        @Nullable Table[] many = striped;
-        if (table == null && many == null) {
-            table = new Table(this, stripe);
-            first = table;
-        } else if (table == null && many != null) {
-            table = new Table.Padded(this, stripe);
-            many[stripe.number] = table;
+    private synchronized Table addTable(int number, Stripe stripe) {
+        Table table = tableOf(number);
+        if (table == null) {
+            @Nullable Table[] many = striped;
+            table = many == null ? new Table(this) : reserved.isEmpty() ? new Table.Padded(this) : reserved.remove(0);
+            table.stripe = stripe;
+            VarHandle.releaseFence();
+            if (many == null) {
+                first = table;
+            } else {
+                many[number] = table;
+            }
         }
-        return Objects.requireNonNull(table);
+        return table;
     }
 
     /** Gives each stripe a table of its own from now on. */
@@ -142,26 +154,32 @@ public final class Pages {
     }
 
     /** Allocates and keeps room for this many timers for each of an engine's first few threads. */
-    void reserve(Owner owner, long timers, int threads) {
+    void reserve(long timers, int threads) {
         spread();
         if (store != null) {
             synchronized (this) { // refuses at once a capacity that the store cannot have
                 store.reserve(threads * Table.cellsFor(timers));
             }
         }
-        for (int number = 0; number < threads; number++) {
-            addTable(owner.stripe(number)).reserve(timers);
+        List<Table> tables = new ArrayList<>();
+        while (tables.size() < threads) {
+            Table table = new Table.Padded(this);
+            table.reserve(timers);
+            tables.add(table);
+        }
+        synchronized (this) {
+            reserved = tables;
         }
     }
 
     /** A table that has lost its last page. An arming thread that still has it is refused another, and asks for a new table. */
     synchronized void remove(Table table) {
         @Nullable Table[] many = striped;
-        if (first == table) {
-            first = null;
-        } else if (many != null && many[table.stripe.number] == table) {
-            many[table.stripe.number] = null;
+        first = first == table ? null : first;
+        for (int i = 0; many != null && i < many.length; i++) {
+            many[i] = many[i] == table ? null : many[i];
         }
+        table.removed = true;
     }
 
     /** The timers and heads in its cells. */
@@ -189,7 +207,7 @@ public final class Pages {
 
     /** Returns null if these pages are closed, or the table has been removed. */
     synchronized @Nullable Page add(Table table, int size) {
-        if (closed || table != tableOf(table.stripe) || !(attached || above.attach())) {
+        if (closed || table.removed || !(attached || above.attach())) {
             return null;
         }
         attached = true;
@@ -347,6 +365,7 @@ public final class Pages {
                 store.close();
             }
             closed = true;
+            reserved = List.of();
             root = null;
         }
         detachIfEmpty();

@@ -12,7 +12,7 @@ final class QueuedTask extends Entry {
         this.task = task;
         Owner owner = scope.owner;
         deadline = owner.time.now();
-        word = word(home.stripe().nextOrder(owner.time.order(deadline)), 0, FILED);
+        word = word(owner.stripe().nextOrder(owner.time.order(deadline)), 0, FILED);
     }
 
     Scope scope() {

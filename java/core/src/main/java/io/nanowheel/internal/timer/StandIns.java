@@ -17,7 +17,7 @@ public final class StandIns implements Runnable, TickHandler {
 
     public StandIns(Owner owner) {
         Pages pages = Pages.of(owner.time, null);
-        Page page = new Page(new Table(pages, new Stripe(0, new Gate(), null)), 0, 1);
+        Page page = new Page(new Table(pages), 0, 1);
         Home plain = new Home(owner, pages, false, true);
         Home scope = new Scope(owner, "stand-ins", false, true, made -> new Family(made, pages) {});
         for (Home home : List.of(plain, scope)) {

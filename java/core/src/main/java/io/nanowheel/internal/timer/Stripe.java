@@ -1,27 +1,26 @@
 package io.nanowheel.internal.timer;
 
+import io.nanowheel.internal.waiting.Waiter;
 import java.lang.ref.WeakReference;
 import java.util.concurrent.atomic.AtomicLongFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One share of an engine's counts. Threads are spread over stripes, and the first thread on each <i>owns</i> it while it lives.
+ * One share of an engine's counts. A thread's id picks its stripe, and the first thread on each <i>owns</i> it while it lives.
  * The owner counts with plain stores, and any other thread with atomic ones in fields of their own.
  */
 final class Stripe {
-    static final int COUNT = 64;
+    static final int COUNT = 256;
 
     private static final AtomicLongFieldUpdater<Stripe> SHARED_ARMED =
             AtomicLongFieldUpdater.newUpdater(Stripe.class, "sharedArmed");
     private static final AtomicLongFieldUpdater<Stripe> SHARED_STOPPED =
             AtomicLongFieldUpdater.newUpdater(Stripe.class, "sharedStopped");
 
-    final int number;
-
     /** A thread may see an earlier one for a while, which does no harm. */
     Gate gate;
 
-    private final @Nullable PendingLimit limit;
+    private final Owner engine;
 
     /** Weak, since a thread refers to its class loader. Only the owner can find itself here, so it needs no fence. */
     private WeakReference<@Nullable Thread> owner = new WeakReference<>(null);
@@ -37,25 +36,25 @@ final class Stripe {
     volatile long sharedStopped;
     long after1, after2, after3, after4, after5, after6, after7;
 
-    Stripe(int number, Gate gate, @Nullable PendingLimit limit) {
+    Stripe(Owner engine, Gate gate) {
+        this.engine = engine;
         this.gate = gate;
-        this.number = number;
-        this.limit = limit;
     }
 
-    boolean isOwned() {
-        return owner.get() == Thread.currentThread();
+    /** The number of the calling thread's stripe. */
+    static int number() {
+        return Waiter.seatOf(Thread.currentThread()) & (COUNT - 1);
     }
 
-    /** Whether the calling thread counts an arming in this table with plain stores alone. */
-    boolean countsPlainly(Table table) {
-        return limit == null && table.stripe == this && isOwned();
+    /** Whether the calling thread owns it, for this engine. Those on one virtual clock share their tables. */
+    boolean isOwned(Owner by) {
+        return engine == by && owner.get() == Thread.currentThread();
     }
 
-    /** Returns false at the limit. An engine that has one keeps its count there, so that this is always a single step. */
+    /** Counts a timer as pending, in one step. Returns false instead at the limit. */
     boolean tryCountArmed(boolean owned) {
-        if (limit != null) {
-            return limit.tryTake();
+        if (engine.maxPending != Long.MAX_VALUE) {
+            return engine.tryAdmit();
         } else if (owned) {
             armed++;
         } else {
@@ -64,15 +63,11 @@ final class Stripe {
         return true;
     }
 
-    /** The last step is the one that the count of pending timers depends on. */
     void countStopped(boolean owned) {
         if (owned) {
             stopped++;
         } else {
             SHARED_STOPPED.getAndAdd(this, 1);
-        }
-        if (limit != null) {
-            limit.giveBack();
         }
     }
 

@@ -13,6 +13,10 @@ public final class Sweep {
     private static final int STEP = 256;
 
     private final Time time;
+
+    /** Null in virtual time, which several engines share. Every round then mends. */
+    private final @Nullable Owner owner;
+
     private final @Nullable Epochs epochs;
     private final ObjIntConsumer<Pages> forget;
     private final Ring<Pages> waiting = new Ring<>();
@@ -24,14 +28,16 @@ public final class Sweep {
     private @Nullable Pages current;
     private int next;
     private boolean sawUse;
+    private boolean mending;
 
     /** The epochs up to this one are left by every timer that this round comes to. Zero for none. */
     private long leftEpochs;
 
     /** The last argument calls {@link Index#forget} for an engine's pages, as the thread that may. */
-    public Sweep(Time time, @Nullable Epochs epochs, ObjIntConsumer<Pages> forget) {
+    public Sweep(Time time, @Nullable Owner owner, ObjIntConsumer<Pages> forget) {
         this.time = time;
-        this.epochs = epochs;
+        this.owner = owner;
+        epochs = owner == null ? null : owner.epochs;
         this.forget = forget;
     }
 
@@ -39,6 +45,7 @@ public final class Sweep {
     public boolean step() {
         if (current == null && waiting.isEmpty()) {
             sawUse = false;
+            mending = owner == null || owner.beginMending();
             leftEpochs = epochs == null ? 0 : epochs.dueForForgetting();
             time.pages().forEach(enqueue);
         }
@@ -60,6 +67,9 @@ public final class Sweep {
         if (!more && epochs != null && leftEpochs != 0) {
             epochs.forget(leftEpochs);
         }
+        if (!more && owner != null) {
+            owner.endMending();
+        }
         return more;
     }
 
@@ -72,7 +82,7 @@ public final class Sweep {
     }
 
     private void sweep(Pages pages, Page page) {
-        if (page.needsVisits || leftEpochs != 0) {
+        if (page.hasHadHead || mending || leftEpochs != 0) {
             page.forEach(sweepEntry);
         }
         if (page.table.tryRemove(page)) {
@@ -84,7 +94,7 @@ public final class Sweep {
     }
 
     private void sweep(Entry entry) {
-        if (entry.home.overflowed) {
+        if (mending) {
             entry.mend();
         }
         if (entry instanceof Head head) {

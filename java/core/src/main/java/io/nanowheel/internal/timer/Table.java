@@ -24,13 +24,19 @@ class Table {
     static final class Padded extends Table {
         long after1, after2, after3, after4, after5, after6, after7, after8;
 
-        Padded(Pages pages, Stripe stripe) {
-            super(pages, stripe);
+        Padded(Pages pages) {
+            super(pages);
         }
     }
 
     final Pages pages;
-    final Stripe stripe;
+
+    /** That of the first thread to arm here, whose owner counts with plain stores. */
+    @SuppressWarnings("NullAway.Init") // set once, before any thread can find the table
+    Stripe stripe;
+
+    /** It has lost its last page, and may have no more. The monitor of its pages guards this. */
+    boolean removed;
 
     // What the stripe's owner has added, and what other threads have. Either may wrap, but not their sum.
     int pending;
@@ -48,9 +54,8 @@ class Table {
     private int cells;
     private int keptCells;
 
-    Table(Pages pages, Stripe stripe) {
+    Table(Pages pages) {
         this.pages = pages;
-        this.stripe = stripe;
     }
 
     // ---- Counting ----
@@ -60,27 +65,31 @@ class Table {
     }
 
     /** Counts a cell that has been filled (1) or is about to be emptied (-1), for a thread that may own its stripe. */
-    final void count(Stripe caller, boolean owned, int change) {
-        if (owned && caller == stripe) {
+    final void count(boolean owned, int change) {
+        if (owned) {
             pending += change;
         } else {
             SHARED.getAndAdd(this, change);
         }
     }
 
-    final void countFired() {
-        SHARED.getAndAdd(this, -1);
+    // ---- Pages ----
+
+    /** The page that is being filled. */
+    final @Nullable Page filling() {
+        return filling;
     }
 
-    // ---- Pages ----
+    /** Moves past the next empty cell of that page, and returns it, or -1. Another thread may be given the same. */
+    final int nextCell(Page page) {
+        int cell = page.findEmpty(cursor);
+        cursor = cell < 0 ? Page.CELLS : cell + 1;
+        used = true;
+        return cell;
+    }
 
     /** A page that had an empty cell just now, or null if the caller should check its home and ask for a table again. */
     final @Nullable Page vacantPage(Stripe caller) {
-        Page page = filling;
-        return page != null && page.isEmpty(cursor) ? page : search(caller);
-    }
-
-    private @Nullable Page search(Stripe caller) {
         for (int searched = 0; ; searched++) {
             Page page = filling;
             int cell = page == null ? -1 : page.findEmpty(cursor);
@@ -94,14 +103,6 @@ class Table {
                 return null;
             }
         }
-    }
-
-    /** The cell that {@link #vacantPage} found. If other threads have been here since, it may be full, or -1. */
-    final int nextCell(Page vacant) {
-        int cell = cursor;
-        cursor = cell + 1;
-        used = true;
-        return cell < vacant.cells.length ? cell : -1;
     }
 
     /** An eighth of the cells are kept empty, so that the search for one is short. */

@@ -62,7 +62,7 @@ public final class WallClock {
         pending.incrementAndGet();
         Anchor used = anchor.get();
         try {
-            Arming.at(timer, home.instants(), deadlineOf(instant), 0, true);
+            Arming.at(timer, home.instants(), deadlineOf(instant), WallTimer.FOR_INSTANT, true);
         } catch (RuntimeException | Error refused) {
             timer.left();
             throw refused;

@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
  * scope's rate. A reset makes it an ordinary timer.
  */
 final class WallTimer extends FuncTimer {
+    /** In place of a period, for its first arming. */
+    static final long FOR_INSTANT = -1;
+
     /** Made ahead, since nothing may be allocated while a timer is CHANGING. */
     private static final Consumer<Entry> FINISH_LEAVING = Entry::finishLeaving;
 
@@ -41,7 +44,9 @@ final class WallTimer extends FuncTimer {
 
     @Override
     int armed(long period) {
-        left();
+        if (period != FOR_INSTANT) {
+            left();
+        }
         return ARMED;
     }
 

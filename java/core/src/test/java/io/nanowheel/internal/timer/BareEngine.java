@@ -28,7 +28,7 @@ final class BareEngine {
     }
 
     void sweep() {
-        Sweep sweep = new Sweep(time, owner.epochs, (swept, page) -> index.forget(page));
+        Sweep sweep = new Sweep(time, owner, (swept, page) -> index.forget(page));
         while (sweep.step()) {}
     }
 }
