@@ -46,7 +46,12 @@ final class Runner implements Runnable {
         LockSupport.parkNanos(FAILURE_PAUSE_NANOS);
     }
 
-    /** The run queue takes back whatever a step has left unfinished, so after any error the loop takes up where it was. */
+    /**
+     * The run queue takes back whatever a step has left unfinished, so after any error the loop takes up where it was.
+     *
+     * <p>The two halves are called from the loop itself, which the JIT comes to last. Given a method that calls both, it compiles
+     * the whole engine as one unit. That takes a core for 0.3 s, and again each time that a rare branch is first taken.
+     */
     @Override
     public void run() {
         while (true) {
@@ -54,7 +59,7 @@ final class Runner implements Runnable {
                 if (turn.thread == null) {
                     turn.enter();
                 }
-                if (!step()) {
+                if (gone || !follow(engine.queue.next(job, turn, crew.enoughKeepersFor(this)))) {
                     crew.remove(this);
                     turn.leave();
                     return;
@@ -71,11 +76,8 @@ final class Runner implements Runnable {
         }
     }
 
-    private boolean step() {
-        if (gone) {
-            return false;
-        }
-        Assignment.Next next = engine.queue.next(job, turn, crew.enoughKeepersFor(this));
+    /** Returns false if it should end. */
+    private boolean follow(Assignment.Next next) {
         Thread.interrupted();
         boolean waits = next == Assignment.Next.KEEP_TIME;
         if (!waits && next != Assignment.Next.WORK) {

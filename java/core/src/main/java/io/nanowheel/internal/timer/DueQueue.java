@@ -49,8 +49,10 @@ final class DueQueue {
     private long[] front = NONE;
     private int frontAt = -1;
 
+    /** A tie has no branch of its own. Ties are rare, and at the first the JIT would throw away all the code that compares. */
     static boolean precedes(long time, long order, long otherTime, long otherOrder) {
-        return time < otherTime || (time == otherTime && order < otherOrder);
+        long winsTie = (order - otherOrder) >>> (Long.SIZE - 1);
+        return time < otherTime + (otherTime == Nanos.NEVER ? 0 : winsTie);
     }
 
     private static boolean precedes(long[] events, int at, long[] others, int otherAt) {
