@@ -367,6 +367,33 @@ class SelectTest {
     }
 
     @Test
+    void besideATimeoutEachReadyCaseStillGetsItsShare() throws InterruptedException {
+        select.onReceive(left, ran::add)
+                .onTimeout(timers, ofHours(1), ran.adding("timeout"))
+                .onReceive(right, ran::add);
+        for (int i = 0; i < 2000; i++) {
+            left.trySend("left");
+            right.trySend("right");
+            select.run();
+        }
+        assertThat(ran.drain())
+                .doesNotContain("timeout")
+                .filteredOn("left"::equals)
+                .hasSizeBetween(800, 1200);
+    }
+
+    @Test
+    void onceATimeoutsEngineIsClosedEveryRunThrowsAndTakesNoValue() throws InterruptedException {
+        select.onReceive(left, ran::add).onTimeout(timers, ofHours(1), ran.adding("timeout"));
+        left.send("a");
+        timers.close();
+        for (int i = 0; i < 20; i++) {
+            assertThatIllegalStateException().isThrownBy(select::run).withMessageContaining("closed");
+        }
+        assertThat(left.tryReceive()).isEqualTo("a");
+    }
+
+    @Test
     void aTimeoutKeepsToTheSelectsClockAndEndsWithItsEngine() throws InterruptedException {
         select.onTimeout(timers, Duration.ofSeconds(Long.MAX_VALUE), ran.adding("timeout"));
         assertThatIllegalArgumentException()

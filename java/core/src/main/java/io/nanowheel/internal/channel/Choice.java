@@ -51,6 +51,9 @@ final class Choice {
     private Case[] cases = new Case[1];
     private int size;
 
+    /** The first cases are the timeouts. Trying one only checks its engine, so they are left out of the draw. */
+    private int timeouts;
+
     /** The first timed case's engine, on which the waiter times every wait. */
     private @Nullable Engine clock;
 
@@ -64,7 +67,9 @@ final class Choice {
         if (linger == null && !(added instanceof ClockCase)) {
             linger = new Linger();
         }
-        cases[size++] = added;
+        int place = added instanceof TimeoutCase ? timeouts++ : size;
+        cases[size++] = cases[place];
+        cases[place] = added;
         return added;
     }
 
@@ -81,10 +86,14 @@ final class Choice {
     @Nullable
     Case tryEach() {
         for (int i = 0; i < size; i++) {
-            int pick = i + 1 == size ? i : ThreadLocalRandom.current().nextInt(i, size);
-            Case tried = cases[pick];
-            cases[pick] = cases[i];
-            cases[i] = tried;
+            Case tried = cases[i];
+            if (i >= timeouts && i + 1 < size) {
+                int pick = ThreadLocalRandom.current().nextInt(i, size);
+                Case passed = tried;
+                tried = cases[pick];
+                cases[pick] = passed;
+                cases[i] = tried;
+            }
             if (tried.isEnabled() && tried.tryNow()) {
                 return tried;
             }
