@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import io.nanowheel.testing.Rig;
 import io.nanowheel.testing.Waits;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.LongStream;
 import org.HdrHistogram.Histogram;
 import org.junit.jupiter.api.Tag;
@@ -74,8 +75,19 @@ class TimerStatsTest {
         Ticker ticker = timers.tickFunc(ofMillis(1), MissedTicks.skip(), (due, missed) -> {});
         Waits.until(() -> timers.stats().spinNanos() > 0);
         ticker.stopAndAwait();
-        Thread.sleep(20); // the last millisecond of a spin is counted before it has passed
         assertThat(timers.stats().spinShare()).isStrictlyBetween(0.0, 1.0);
+    }
+
+    @Test
+    void aSpinThatIsCutShortCountsOnlyForAsLongAsItLasted() {
+        Timers timers = rig.timers(builder -> builder.precision(Precision.SPIN));
+        timers.afterFunc(ofHours(1), () -> {});
+        for (int i = 0; i < 1000; i++) {
+            Timer soon = timers.afterFunc(ofNanos(900_000), () -> {});
+            LockSupport.parkNanos(20_000);
+            soon.stop();
+        }
+        assertThat(timers.stats().spinShare()).isBetween(0.0, 1.0);
     }
 
     @Test

@@ -53,6 +53,9 @@ final class Alarm {
     /** How long the keeper takes from waking to being ready. Before its code is compiled, that is most of a margin. */
     private long preparation;
 
+    /** Under {@code SPIN}, when the keeper began on the last stretch before its time. A stop or a ring may cut that short. */
+    private long lastSpinBegan = Nanos.NEVER;
+
     Alarm(Pacer pacer, int number) {
         this.pacer = pacer;
         seat = Pacer.KEEPER - number;
@@ -95,7 +98,11 @@ final class Alarm {
     }
 
     /** For the keeper: stops being it. */
-    void leave() {
+    void leave(long now) {
+        if (lastSpinBegan != Nanos.NEVER) {
+            idleSpinNanos = idleSpinNanos + Nanos.since(lastSpinBegan, now);
+            lastSpinBegan = Nanos.NEVER;
+        }
         WAKE_AT.lazySet(this, AWAKE);
         keeper = null;
     }
@@ -126,7 +133,7 @@ final class Alarm {
         long start = System.nanoTime();
         long nanos = Nanos.until(start, time);
         if (nanos <= IDLE_SPIN_NANOS) {
-            idleSpinNanos = idleSpinNanos + nanos;
+            lastSpinBegan = start;
             return false;
         }
         long end = start + Math.min(nanos - IDLE_SPIN_NANOS, IDLE_SPIN_NANOS);

@@ -100,7 +100,7 @@ final class RunQueue {
         Alarm alarm = job.alarm;
         if (alarm != null && alarm.isMine()) {
             alarm.until = Math.min(alarm.until, now);
-            alarm.leave();
+            alarm.leave(now);
         }
         job.alarm = null;
         Index from = job.index;

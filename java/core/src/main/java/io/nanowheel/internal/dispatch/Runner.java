@@ -175,7 +175,7 @@ final class Runner implements Runnable {
                 alarm.woke(of.time);
             }
             job.beganAt = of == turn ? of.now : Nanos.NEVER;
-            alarm.leave();
+            alarm.leave(of.now);
         }
     }
 }
