@@ -80,14 +80,14 @@ public final class RealTime implements Dispatcher, Time {
         alarms = new Alarms(tolerantGrid > 0 ? backend.newPacer(-1, tolerantGrid) : sleepers);
         sharesWakeUps = grid > 0 || tolerantGrid > 0;
         lanes = options.mode == Options.Mode.ISOLATED
-                ? List.of(newLane(), Pages.of(this, null), newLane())
+                ? List.of(newLane(), new Pages(this, null), newLane())
                 : List.of(newLane());
         queue = new RunQueue(lanes, alarms, grid > 0 ? 0 : NOTICE_NANOS);
         wallClock = new WallClock(owner, options.wallClock, WALL_STEP_NANOS, this::wakeWatchdog);
     }
 
     private Pages newLane() {
-        return Pages.of(this, backend.newStore(System.nanoTime(), !options.shared));
+        return new Pages(this, backend.newStore(System.nanoTime(), !options.shared));
     }
 
     // ---- For timers ----

@@ -65,7 +65,7 @@ public final class VirtualTime implements Time {
     private int sweepAtPages = FEW_PAGES;
 
     public VirtualTime(long start) {
-        pages = Pages.of(this, Backends.get().backend().newStore(start, true));
+        pages = new Pages(this, Backends.get().backend().newStore(start, true));
         index = pages.index();
         sweep = new Sweep(this, null, (swept, page) -> {
             synchronized (lock) {

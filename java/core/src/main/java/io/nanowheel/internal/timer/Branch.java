@@ -21,12 +21,12 @@ final class Branch extends Head {
     }
 
     @Override
-    public boolean attach() {
+    boolean attach() {
         return attachTo(ofInstants ? parent.instants() : parent.pages);
     }
 
     @Override
-    public void detach() {
+    void detach() {
         tryStop();
     }
 

@@ -52,7 +52,7 @@ public abstract class Family extends Head {
     // ---- For arming threads ----
 
     @Override
-    public final boolean attach() {
+    final boolean attach() {
         synchronized (home) {
             if (attachments == 0 && !attachTo(engines)) {
                 return false;
@@ -63,7 +63,7 @@ public abstract class Family extends Head {
     }
 
     @Override
-    public final void detach() {
+    final void detach() {
         synchronized (home) {
             if (attachments == 1) {
                 tryStop();

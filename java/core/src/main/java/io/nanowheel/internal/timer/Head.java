@@ -11,7 +11,7 @@ import java.util.function.Consumer;
  * cell, and the thread that is about to look among the scope's timers sets it to never. The index above copies it into the
  * deadline. So an arming thread never changes the head's word, and nobody waits for one that is preempted.
  */
-public abstract class Head extends Entry implements Pages.Above {
+public abstract class Head extends Entry {
     /** The order of a head whose time is only a bound: its timers may have been stopped, or have yet to be sorted. */
     public static final long UNSETTLED = 0;
 
@@ -33,10 +33,11 @@ public abstract class Head extends Entry implements Pages.Above {
     /** Something below it may be due at this time on the clock above. */
     public abstract void expect(long time);
 
-    @Override
-    public final void expect(Pages pages, long time) {
-        expect(scope().outerTime(pages, time));
-    }
+    /** The first page below it is about to be added. Returns false if the pages above have been closed. */
+    abstract boolean attach();
+
+    /** The last page below it has gone. */
+    abstract void detach();
 
     /** Takes a cell in the pages above. Returns false if they have been closed. */
     final boolean attachTo(Pages above) {

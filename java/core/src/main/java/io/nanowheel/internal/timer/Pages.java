@@ -6,6 +6,7 @@ import io.nanowheel.internal.support.Nanos;
 import java.lang.invoke.VarHandle;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import java.util.function.Consumer;
 import java.util.function.ToLongFunction;
@@ -29,7 +30,10 @@ public final class Pages {
     /** An engine's far timers are sorted here. Adding a page reserves their room, so that filing them cannot fail. */
     final @Nullable Store store;
 
-    private final Above above;
+    private final Time time;
+
+    /** What they hang from, or null if that is the engine's clock itself. */
+    private final @Nullable Head head;
 
     /** The table for all threads, until two collide. Each stripe then has its own, and this one only empties. */
     private volatile @Nullable Table first;
@@ -48,47 +52,29 @@ public final class Pages {
     /** Made on first use, by the one thread that may use it. */
     private @Nullable Index index;
 
-    /** What pages hang from. */
-    interface Above {
-        /** Their first page is about to be added. Returns false if it has been closed. */
-        boolean attach();
-
-        /** Their last page has gone. */
-        void detach();
-
-        /** They have a new timer, which is due at this time on their clock. */
-        void expect(Pages pages, long time);
-    }
-
-    Pages(Above above, @Nullable Store store) {
-        this.above = above;
-        this.store = store;
+    /** A scope's. */
+    Pages(Head head) {
+        this.head = head;
+        time = head.home.owner.time;
+        store = null;
     }
 
     /** Pages on an engine's own clock. */
-    public static Pages of(Time time, @Nullable Store store) {
-        Above clock = new Above() {
-            @Override
-            public boolean attach() {
-                return true;
-            }
-
-            @Override
-            public void detach() {}
-
-            @Override
-            public void expect(Pages pages, long due) {
-                time.expect(due);
-            }
-        };
-        Pages pages = new Pages(clock, store);
-        pages.spread();
-        pages.index();
-        return pages;
+    public Pages(Time time, @Nullable Store store) {
+        this.time = time;
+        this.store = store;
+        head = null;
+        spread();
+        index();
     }
 
-    void expect(long time) {
-        above.expect(this, time);
+    /** They have a new timer, which is due at this time on their clock. */
+    void expect(long due) {
+        if (head == null) {
+            time.expect(due);
+        } else {
+            head.expect(head.scope().outerTime(this, due));
+        }
     }
 
     public Index index() {
@@ -207,7 +193,7 @@ public final class Pages {
 
     /** Returns null if these pages are closed, or the table has been removed. */
     synchronized @Nullable Page add(Table table, int size) {
-        if (closed || table.removed || !(attached || above.attach())) {
+        if (closed || table.removed || (head != null && !attached && !head.attach())) {
             return null;
         }
         attached = true;
@@ -250,21 +236,21 @@ public final class Pages {
 
     void endSweep() {
         detachIfEmpty();
-        if (above instanceof Head head) {
+        if (head != null) {
             head.scope().family.trim(this);
         }
     }
 
     private void detachIfEmpty() {
-        if (root != null) {
+        if (root != null || head == null) {
             return;
         }
         synchronized (this) {
             if (root == null && attached) {
-                above.detach();
+                head.detach();
                 attached = false;
             }
-            if (root == null && above instanceof Head && striped != null && sum(table -> 1) == 0) {
+            if (root == null && striped != null && sum(table -> 1) == 0) {
                 striped = null;
             }
         }
@@ -277,9 +263,7 @@ public final class Pages {
 
     /** Has whoever is above look at them again at once, as after a change of their clock. */
     void wake() {
-        if (above instanceof Head head) {
-            head.expect(Long.MIN_VALUE);
-        }
+        Objects.requireNonNull(head).expect(Long.MIN_VALUE);
     }
 
     boolean isClosed() {

@@ -62,7 +62,7 @@ public class Scope extends ClockedHome implements Host {
         super(owner, null, counted, ordered);
         this.name = name;
         family = families.apply(this);
-        pages = new Pages(family, null);
+        pages = new Pages(family);
     }
 
     /** Makes a child, which {@link #closeWith} its parent must then open. */
@@ -78,7 +78,7 @@ public class Scope extends ClockedHome implements Host {
         }
         this.name = name;
         family = parent.family;
-        pages = new Pages(new Branch(this, parent, false), null);
+        pages = new Pages(new Branch(this, parent, false));
     }
 
     /**
@@ -134,7 +134,7 @@ public class Scope extends ClockedHome implements Host {
         if (known == null) {
             synchronized (this) {
                 known = Objects.requireNonNullElseGet(
-                        instants, () -> new Pages(parent == null ? family : new Branch(this, parent, true), null));
+                        instants, () -> new Pages(parent == null ? family : new Branch(this, parent, true)));
                 instants = known;
             }
         }

@@ -16,7 +16,7 @@ public final class StandIns implements Runnable, TickHandler {
     private Entry current;
 
     public StandIns(Owner owner) {
-        Pages pages = Pages.of(owner.time, null);
+        Pages pages = new Pages(owner.time, null);
         Page page = new Page(new Table(pages), 0, 1);
         Home plain = new Home(owner, pages, false, true);
         Home scope = new Scope(owner, "stand-ins", false, true, made -> new Family(made, pages) {});
