@@ -7,12 +7,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import io.nanowheel.testing.Background;
 import io.nanowheel.testing.Inbox;
 import io.nanowheel.testing.Rig;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
+import java.util.Queue;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Future;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
@@ -66,6 +69,22 @@ class MaxPendingTest {
         }
         assertThat(ran.drain()).hasSize(5);
         assertThat(timers.pending()).isZero();
+    }
+
+    @Test
+    void aPlaceThatOneThreadGivesUpIsFreeForAnotherAtOnce() throws Exception {
+        Queue<Timer> armed = new ConcurrentLinkedQueue<>();
+        for (int i = 0; i < 3; i++) {
+            armed.add(timers.afterFunc(ofHours(1), () -> {}));
+        }
+        Background.runOnEach(3, () -> {
+            for (int i = 0; i < 1000; i++) {
+                assertThat(armed.remove().stop()).isTrue();
+                armed.add(timers.afterFunc(ofHours(1), () -> {}));
+            }
+        });
+        assertThatExceptionOfType(TimerLimitException.class).isThrownBy(() -> timers.afterFunc(ZERO, () -> {}));
+        assertThat(timers.pending()).isEqualTo(3);
     }
 
     @Test

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import io.nanowheel.testing.ShortStack;
+import io.nanowheel.testing.Stepwise;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,7 +20,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** As {@link StackOverflowTest}, with the overflow at each step of a call in turn. */
 class OverflowAtEachStepTest {
-    private static final ShortStack COPY = new ShortStack();
+    private static final Stepwise COPY = new Stepwise();
 
     static Stream<Arguments> callsAndPlaces() {
         return Stream.of(
@@ -103,7 +103,7 @@ class OverflowAtEachStepTest {
                         open(Timers.builder().clock(new VirtualClock(0)).maxPending(1))) {
                     Timer holder = timers.afterFunc(ofHours(1), () -> {});
                     Timer timer = place.timer(() -> {});
-                    boolean fitted = ShortStack.fits(steps, () -> {
+                    boolean fitted = Stepwise.fits(steps, () -> {
                         try {
                             timer.reset(ofHours(1));
                         } catch (TimerLimitException expected) {
@@ -133,7 +133,7 @@ class OverflowAtEachStepTest {
             try (Timers timers = builder.build()) {
                 eachStep(steps -> {
                     places.add(nested(timers));
-                    return ShortStack.fits(steps, () -> place.afterFunc(ofMillis(1), () -> {}));
+                    return Stepwise.fits(steps, () -> place.afterFunc(ofMillis(1), () -> {}));
                 });
 
                 places.add(timers);
@@ -146,7 +146,7 @@ class OverflowAtEachStepTest {
         }
 
         private static boolean twice(int steps, Runnable call) {
-            boolean fitted = ShortStack.fits(steps, call);
+            boolean fitted = Stepwise.fits(steps, call);
             call.run();
             return fitted;
         }
@@ -203,7 +203,7 @@ class OverflowAtEachStepTest {
                     steps++;
                 }
             } catch (RuntimeException | AssertionError e) {
-                throw new AssertionError("after an overflow at " + ShortStack.where(), e);
+                throw new AssertionError("after an overflow at " + Stepwise.where(), e);
             }
             assertThat(steps).isPositive();
         }

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatNullPointerException;
 
+import io.nanowheel.testing.Background;
 import io.nanowheel.testing.Inbox;
 import io.nanowheel.testing.Rig;
 import io.nanowheel.testing.ThreadLog;
@@ -118,6 +119,24 @@ class TimersBuilderTest {
         assertThat(timers.stats().nativeBytes()).isEqualTo(reserved);
         armToCapacity.run();
         assertThat(timers.pending()).isEqualTo(2L * capacity);
+    }
+
+    @Test
+    @Tag("native")
+    void capacityGoesToTheFirstThreadsThatArmOutsideAScope() throws Exception {
+        int capacity = 20_000;
+        Timers timers = rig.timers(reserving -> reserving.capacity(capacity, 2));
+        long reserved = timers.stats().nativeBytes();
+        timers.newScope().close();
+        timers.timer(() -> {}).stop();
+
+        Background.runOnEach(2, () -> {
+            for (int i = 0; i < capacity; i++) {
+                timers.afterFunc(3600, SECONDS, () -> {});
+            }
+        });
+
+        assertThat(timers.stats().nativeBytes()).isEqualTo(reserved);
     }
 
     @Test

@@ -13,36 +13,56 @@ import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 
 /**
- * Loads a copy of the library whose stack can be made to overflow at any one call or monitor, and at all that follow it. A real
- * stack reaches only the points that are deeper than any before them, and which those are depends on the JIT.
+ * Loads a copy of the library in which a thread can be made to pause, or to overflow its stack, at any one call or monitor. A real
+ * stack reaches only the points that are deeper than any before them, and a real scheduler seldom strikes at all.
  */
-public final class ShortStack extends ClassLoader {
+public final class Stepwise extends ClassLoader {
     private static final String LIBRARY =
             Timers.class.getProtectionDomain().getCodeSource().getLocation().getPath();
 
     private static volatile Thread victim;
     private static int stepsLeft;
+    private static Runnable whenOut;
     private static List<StackTraceElement> first = List.of();
 
-    public ShortStack() {
-        super(ShortStack.class.getClassLoader());
+    public Stepwise() {
+        super(Stepwise.class.getClassLoader());
     }
 
-    /** Runs an action with room for this many steps. Returns false if it overflowed. */
+    /** Runs an action whose stack overflows at each step after this many. Returns false if it did. */
     public static boolean fits(int steps, Runnable action) {
-        stepsLeft = steps;
-        victim = Thread.currentThread();
+        Runnable overflow = () -> {
+            throw new StackOverflowError();
+        };
         try {
-            action.run();
+            run(steps, overflow, action);
             return true;
         } catch (StackOverflowError e) {
             return false;
+        }
+    }
+
+    /** Runs an action, and something else in the middle of it, after this many steps. */
+    public static void pausing(int steps, Runnable meanwhile, Runnable action) {
+        Runnable once = () -> {
+            victim = null;
+            meanwhile.run();
+        };
+        run(steps, once, action);
+    }
+
+    private static void run(int steps, Runnable afterThem, Runnable action) {
+        stepsLeft = steps;
+        whenOut = afterThem;
+        victim = Thread.currentThread();
+        try {
+            action.run();
         } finally {
             victim = null;
         }
     }
 
-    /** Where the last action that did not fit first overflowed. */
+    /** Where the last action that ran out of steps did so. */
     public static List<StackTraceElement> where() {
         return first;
     }
@@ -50,15 +70,14 @@ public final class ShortStack extends ClassLoader {
     /** The copy calls this before each step. */
     public static void step() {
         if (victim == Thread.currentThread() && --stepsLeft < 0) {
-            StackOverflowError overflow = new StackOverflowError();
-            first = stepsLeft == -1 ? List.of(overflow.getStackTrace()).subList(1, 7) : first;
-            throw overflow;
+            first = stepsLeft == -1 ? List.of(new Throwable().getStackTrace()).subList(1, 7) : first;
+            whenOut.run();
         }
     }
 
     @Override
     protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
-        if (!name.startsWith("io.nanowheel.") || name.equals(ShortStack.class.getName())) {
+        if (!name.startsWith("io.nanowheel.") || name.equals(Stepwise.class.getName())) {
             return super.loadClass(name, resolve);
         }
         synchronized (getClassLoadingLock(name)) {
@@ -113,7 +132,7 @@ public final class ShortStack extends ClassLoader {
         }
 
         private void step() {
-            super.visitMethodInsn(Opcodes.INVOKESTATIC, Type.getInternalName(ShortStack.class), "step", "()V", false);
+            super.visitMethodInsn(Opcodes.INVOKESTATIC, Type.getInternalName(Stepwise.class), "step", "()V", false);
         }
     }
 }
