@@ -195,7 +195,7 @@ public final class TimersBuilder {
     }
 
     /**
-     * Runs the engine on virtual time, with no threads.
+     * Runs the engine on virtual time, with no threads. The clock holds the timers, so {@link #capacity} has no effect.
      *
      * @param clock may serve several engines
      * @return this builder

@@ -110,9 +110,20 @@ class EngineThreadsTest {
         Timers wall = rig.timers(builder -> builder.threadFactory(threads));
         wall.atFunc(Instant.now().plusMillis(1), () -> {});
 
+        AtomicBoolean broken = new AtomicBoolean();
+        Timers roomy = rig.timers(builder -> builder.capacity(100).threadFactory(body -> {
+            assertThat(broken).isFalse();
+            return threads.newThread(body);
+        }));
+        threadOfACallback(roomy);
+
         threads.awaitAllEnded();
+        broken.set(true);
+        assertThatExceptionOfType(AssertionError.class).isThrownBy(() -> roomy.afterFunc(ZERO, () -> {}));
+        assertThat(roomy.pending()).isZero();
+        broken.set(false);
         assertThat(kept.made).isNotEmpty().allMatch(Thread::isAlive);
-        for (Timers timers : List.of(fired, stopped, wall)) {
+        for (Timers timers : List.of(fired, stopped, wall, roomy)) {
             assertThat(threadOfACallback(timers)).isIn(threads.made);
         }
     }

@@ -101,6 +101,26 @@ class MemoryTest {
         Waits.untilCollected(pending);
     }
 
+    @Test
+    void aVirtualClockKeepsNothingOfAClosedEngine() {
+        VirtualClock clock = new VirtualClock(0);
+        Timers staying = rig.timers(clock);
+        Reference<Runnable> handler = taskGivenTo(task -> {
+            try (Timers first = Timers.builder()
+                    .clock(clock)
+                    .exceptionHandler(failure -> task.run())
+                    .build()) {
+                first.afterFunc(ofHours(1), () -> {});
+                staying.afterFunc(ofHours(1), () -> {});
+            }
+        });
+        long bytes = staying.stats().nativeBytes();
+        Timers.builder().clock(clock).capacity(100_000).build().close();
+
+        Waits.untilCollected(handler);
+        assertThat(staying.stats().nativeBytes()).isEqualTo(bytes);
+    }
+
     private static Reference<Runnable> taskGivenTo(Consumer<Runnable> use) {
         Runnable task = new AtomicInteger()::incrementAndGet;
         use.accept(task);

@@ -367,6 +367,17 @@ class SelectTest {
     }
 
     @Test
+    void aTimerThatIsDueAsTheTimeRunsOutIsChosen() throws Exception {
+        select.onTimer(timers.after(ofSeconds(1)), due -> ran.add("timer"))
+                .onTimeout(timers, ofSeconds(1), ran.adding("timeout"));
+        Background<Void> running = Background.run(select::run);
+        clock.awaitWaiters(1);
+        clock.advance(ofSeconds(1));
+        running.get();
+        assertThat(ran.drain()).containsExactly("timer");
+    }
+
+    @Test
     void besideATimeoutEachReadyCaseStillGetsItsShare() throws InterruptedException {
         select.onReceive(left, ran::add)
                 .onTimeout(timers, ofHours(1), ran.adding("timeout"))

@@ -232,7 +232,7 @@ final class Choice {
         long deadline = Nanos.NEVER;
         for (int i = 0; i < size; i++) {
             long own = cases[i].deadline();
-            if (own < deadline) {
+            if (own <= deadline && own != Nanos.NEVER) { // at a tie, a timer comes after a timeout and so wins
                 earliest = cases[i];
                 deadline = own;
             }

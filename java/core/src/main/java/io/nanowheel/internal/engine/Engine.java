@@ -76,7 +76,7 @@ public final class Engine implements WaitClock {
     }
 
     private void prepare() {
-        if (settings.capacity > 0) {
+        if (settings.capacity > 0 && settings.virtualTime == null) {
             home.reserve(settings.capacity, settings.capacityThreads);
         }
         if (settings.prestart) {

@@ -11,7 +11,6 @@ import static io.nanowheel.internal.timer.Entry.state;
 import static io.nanowheel.internal.timer.Entry.withState;
 import static io.nanowheel.internal.timer.Entry.word;
 
-import io.nanowheel.TimerLimitException;
 import io.nanowheel.internal.support.Errors;
 import io.nanowheel.internal.support.Nanos;
 import org.jspecify.annotations.Nullable;
@@ -87,7 +86,7 @@ final class Arming {
             return false;
         }
         Stripe stripe = table.stripe;
-        if (!stripe.isOwned(home.owner) || stripe.gate.isInTheWay() || home.isRefusing()) {
+        if (!stripe.isOwned(home.owner) || stripe.gate.isInTheWay() || !home.admits()) {
             return false;
         }
         for (Page page = table.filling(); page != null; page = table.vacantPage(stripe)) {
@@ -105,7 +104,7 @@ final class Arming {
     private static boolean place(
             Entry timer, Home home, Table table, Stripe stripe, Page page, int cell, long armed, long due) {
         boolean counts = home.counted;
-        if (counts && !stripe.tryCountArmed(true)) {
+        if (counts && !stripe.tryCountArmed(home.owner, true)) {
             return false;
         }
         table.pending++;
@@ -123,9 +122,9 @@ final class Arming {
             throw e;
         } finally {
             if (!filled) {
-                timer.word = STOPPED;
                 table.pending--;
                 stripe.armed -= counts ? 1 : 0;
+                timer.word = STOPPED; // last, since it is the fence between the counts and the flags
             }
         }
         home.lostOne(); // it was counted for a moment, which may have kept a closed scope from ending
@@ -262,7 +261,7 @@ final class Arming {
                     timer.page.cells[oldCell] = successor;
                 }
                 timer.page = vacant;
-                if (!counts || stripe.tryCountArmed(owned)) {
+                if (!counts || stripe.tryCountArmed(timer.home.owner, owned)) {
                     next += ARMED - LEAVING;
                     timer.deadline = due;
                     timer.epoch = dueEpoch;
@@ -291,7 +290,7 @@ final class Arming {
         }
         try {
             own.owner.time.start();
-        } catch (TimerLimitException | IllegalStateException refused) {
+        } catch (RuntimeException | Error refused) {
             if (timer.stop()) {
                 throw refused;
             }

@@ -53,7 +53,7 @@ public final class Owner {
     private final AtomicLong ticks = new AtomicLong();
     private final AtomicLong droppedTicks = new AtomicLong();
 
-    /** Under {@code maxPending}, all armings are counted here and not in their stripes. */
+    /** Under {@code maxPending}, armings are counted here. Their stripes count only those that are given back. */
     private final AtomicLong admitted = new AtomicLong();
 
     /** At least this many of those are no longer pending. An older value is true too, so threads may race on it. */
@@ -66,7 +66,7 @@ public final class Owner {
 
     /**
      * Whether a stack has overflowed while a timer was being changed. That thread can only store OVERFLOWED here. Until a sweep
-     * has mended every timer, no reset may rely on an earlier announcement.
+     * has mended every timer, no reset may rely on an earlier announcement. In virtual time it stays set.
      */
     volatile int damage;
 
@@ -236,5 +236,8 @@ public final class Owner {
     public void close() {
         closed = true;
         forEach(Entry::drop);
+        for (Stripe stripe : made) {
+            stripe.engine = null;
+        }
     }
 }

@@ -35,7 +35,7 @@ public final class Pages {
     /** What they hang from, or null if that is the engine's clock itself. */
     private final @Nullable Head head;
 
-    /** The table for all threads, until two collide. Each stripe then has its own, and this one only empties. */
+    /** The table for all threads, until two collide. Each stripe then has its own, and this one empties. */
     private volatile @Nullable Table first;
 
     private volatile @Nullable Table @Nullable [] striped;
@@ -139,7 +139,7 @@ public final class Pages {
         }
     }
 
-    /** Allocates and keeps room for this many timers for each of an engine's first few threads. */
+    /** Allocates and keeps room for this many timers for each of the first few stripes to arm. To be called once. */
     void reserve(long timers, int threads) {
         spread();
         if (store != null) {

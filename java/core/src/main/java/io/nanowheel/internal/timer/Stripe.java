@@ -1,6 +1,7 @@
 package io.nanowheel.internal.timer;
 
 import io.nanowheel.internal.waiting.Waiter;
+import java.lang.invoke.VarHandle;
 import java.lang.ref.WeakReference;
 import java.util.concurrent.atomic.AtomicLongFieldUpdater;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +21,9 @@ final class Stripe {
     /** A thread may see an earlier one for a while, which does no harm. */
     Gate gate;
 
-    private final Owner engine;
+    /** Null once that is closed, since a table on a virtual clock may outlive it. */
+    @Nullable
+    Owner engine;
 
     /** Weak, since a thread refers to its class loader. Only the owner can find itself here, so it needs no fence. */
     private WeakReference<@Nullable Thread> owner = new WeakReference<>(null);
@@ -52,9 +55,9 @@ final class Stripe {
     }
 
     /** Counts a timer as pending, in one step. Returns false instead at the limit. */
-    boolean tryCountArmed(boolean owned) {
-        if (engine.maxPending != Long.MAX_VALUE) {
-            return engine.tryAdmit();
+    boolean tryCountArmed(Owner by, boolean owned) {
+        if (by.maxPending != Long.MAX_VALUE) {
+            return by.tryAdmit();
         } else if (owned) {
             armed++;
         } else {
@@ -76,9 +79,11 @@ final class Stripe {
         WeakReference<@Nullable Thread> seen = owner;
         Thread last = seen.get();
         if (last == null || (last != Thread.currentThread() && !last.isAlive())) {
+            WeakReference<@Nullable Thread> mine = new WeakReference<>(Thread.currentThread());
+            VarHandle.releaseFence(); // or another thread could find it empty, and take the stripe from this one
             synchronized (this) {
                 if (owner == seen) {
-                    owner = new WeakReference<>(Thread.currentThread());
+                    owner = mine;
                 }
             }
         }

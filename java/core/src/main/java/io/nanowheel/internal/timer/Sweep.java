@@ -59,8 +59,8 @@ public final class Sweep {
                 current = null;
                 pages.endSweep();
             } else {
-                next = page.number + 1;
                 sweep(pages, page);
+                next = page.number + 1; // only now, so that a page is tried again after a full heap
             }
         }
         boolean more = current != null || !waiting.isEmpty();

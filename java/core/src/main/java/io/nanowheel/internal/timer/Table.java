@@ -32,7 +32,7 @@ class Table {
     final Pages pages;
 
     /** That of the first thread to arm here, whose owner counts with plain stores. */
-    @SuppressWarnings("NullAway.Init") // set once, before any thread can find the table
+    @SuppressWarnings("NullAway.Init") // set once, before an arming can find the table
     Stripe stripe;
 
     /** It has lost its last page, and may have no more. The monitor of its pages guards this. */
