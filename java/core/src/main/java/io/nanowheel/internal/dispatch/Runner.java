@@ -7,7 +7,6 @@ import io.nanowheel.internal.timer.Owner;
 import io.nanowheel.internal.timer.Turn;
 import java.util.Objects;
 import java.util.concurrent.locks.LockSupport;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One of an engine's threads. All of them run the same loop: ask the run queue what is next, and do it with no lock held. That
@@ -49,7 +48,7 @@ final class Runner implements Runnable {
     /**
      * The run queue takes back whatever a step has left unfinished, so after any error the loop takes up where it was.
      *
-     * <p>The two halves are called from the loop itself, which the JIT comes to last. Given a method that calls both, it compiles
+     * <p>The steps are called from the loop itself, which the JIT comes to last. Given a method that calls them all, it compiles
      * the whole engine as one unit. That takes a core for 0.3 s, and again each time that a rare branch is first taken.
      */
     @Override
@@ -59,7 +58,13 @@ final class Runner implements Runnable {
                 if (turn.thread == null) {
                     turn.enter();
                 }
-                if (gone || !follow(engine.queue.next(job, turn, crew.enoughKeepersFor(this)))) {
+                Assignment.Next next = gone ? Assignment.Next.END : engine.queue.next(job, turn, crew.enoughKeepersFor(this));
+                Thread.interrupted();
+                if (next == Assignment.Next.WORK) {
+                    work();
+                } else if (next == Assignment.Next.KEEP_TIME) {
+                    keepTime();
+                } else if (next == Assignment.Next.END || (next == Assignment.Next.SPARE && !crew.rest(this))) {
                     crew.remove(this);
                     turn.leave();
                     return;
@@ -76,24 +81,37 @@ final class Runner implements Runnable {
         }
     }
 
-    /** Returns false if it should end. */
-    private boolean follow(Assignment.Next next) {
-        Thread.interrupted();
-        boolean waits = next == Assignment.Next.KEEP_TIME;
-        if (!waits && next != Assignment.Next.WORK) {
-            return next == Assignment.Next.SPARE ? crew.rest(this) : next != Assignment.Next.END;
+    /** Fires the assignment's event, which is due. */
+    private void work() {
+        crew.watchdog.lookSoonAfter(turn.now);
+        if (!crew.flooded) { // the queue's own work is no load, but in a flood this would be a tenth of a firing
+            turn.now = System.nanoTime();
         }
-        crew.watchdog.lookSoonAfter(waits ? job.wakeAt : turn.now);
-        if (!waits) {
-            // The queue's own work is no load. In a flood that makes no difference, and the clock is a tenth of a
-            // firing.
-            turn.now = crew.flooded ? turn.now : System.nanoTime();
-            job.beganAt = turn.now;
+        job.beganAt = turn.now;
+        if (job.entry instanceof Turns family) {
+            family.take(turn, job, null);
+        } else {
+            turn.set(job);
+            turn.fire();
         }
-        if (!waits || sleep(Objects.requireNonNull(job.alarm), job.wakeAt)) {
-            fire(waits ? keeping : null);
+        job.entry = null;
+    }
+
+    /** Waits for the assignment's time, and fires its event. If it does not get that far, the event goes back. */
+    private void keepTime() {
+        crew.watchdog.lookSoonAfter(job.wakeAt);
+        if (!sleep(Objects.requireNonNull(job.alarm), job.wakeAt)) {
+            return;
         }
-        return true;
+        if (job.entry instanceof InTurns family) {
+            family.take(turn, job, keeping);
+        } else if (!approach()) {
+            turn.entry = null;
+            return;
+        } else if (job.entry instanceof Turns family) {
+            family.take(turn, job, null);
+        }
+        job.entry = null;
     }
 
     /**
@@ -117,13 +135,8 @@ final class Runner implements Runnable {
         return entry == null || !engine.alarms.isAnyOverdue(alarm, alarm.lastWakeUp());
     }
 
-    /** Fires the assignment's event, now or at the end of an approach. If it does not get that far, the event goes back. */
-    private void fire(@Nullable Approach approach) {
-        if (job.entry instanceof InTurns family) {
-            family.take(turn, job, approach);
-            job.entry = null;
-            return;
-        }
+    /** Spins out the rest, and fires the event if it is a timer's. Returns false if it was disturbed. */
+    private boolean approach() {
         if (job.entry instanceof Turns family) {
             turn.setBound(family.isAhead(job.time) ? System.nanoTime() : job.time);
         } else if (job.entry == null) {
@@ -131,16 +144,7 @@ final class Runner implements Runnable {
         } else {
             turn.set(job);
         }
-        if (approach == null) {
-            turn.fire();
-        } else if (!approach.fire(turn)) {
-            turn.entry = null;
-            return;
-        }
-        if (job.entry instanceof Turns family) {
-            family.take(turn, job, null);
-        }
-        job.entry = null;
+        return keeping.fire(turn);
     }
 
     /** The approach of a keeper, which its alarm can end. */
