@@ -67,6 +67,7 @@ public final class RealTime implements Dispatcher, Time {
     private final WallClock wallClock;
     private volatile @Nullable Crew crew;
     private volatile boolean sweepWanted;
+    private long departuresAtLastSweep;
 
     public RealTime(Options options, Observer observer) {
         this.options = options;
@@ -193,8 +194,13 @@ public final class RealTime implements Dispatcher, Time {
         return sweepWanted || owner.needsMending();
     }
 
+    /** For the watchdog. While timers keep leaving, the flag stays set, so their threads never have to wake it. */
     void sweepBegins() {
-        sweepWanted = false;
+        long departures = owner.departures();
+        if (departures == departuresAtLastSweep) {
+            sweepWanted = false;
+        }
+        departuresAtLastSweep = departures;
     }
 
     /** Ends the threads if nothing is pending or running. An arming that finds them ended starts new ones. */

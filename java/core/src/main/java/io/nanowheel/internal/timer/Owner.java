@@ -164,12 +164,17 @@ public final class Owner {
 
     /** All counts but {@link #admitted}. The timers that have left are read first, so the result is never too low. */
     private long balance() {
-        long balance = -expired.get() - stopped();
+        long balance = -departures();
         VarHandle.acquireFence();
         for (Stripe stripe : made) {
             balance += stripe.sharedArmed + stripe.armed;
         }
         return balance;
+    }
+
+    /** How many armings have fired for good, or been stopped. */
+    public long departures() {
+        return expired.get() + stopped();
     }
 
     public long stopped() {
