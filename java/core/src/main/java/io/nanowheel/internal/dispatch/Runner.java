@@ -58,7 +58,8 @@ final class Runner implements Runnable {
                 if (turn.thread == null) {
                     turn.enter();
                 }
-                Assignment.Next next = gone ? Assignment.Next.END : engine.queue.next(job, turn, crew.enoughKeepersFor(this));
+                Assignment.Next next =
+                        gone ? Assignment.Next.END : engine.queue.next(job, turn, crew.enoughKeepersFor(this));
                 Thread.interrupted();
                 if (next == Assignment.Next.WORK) {
                     work();

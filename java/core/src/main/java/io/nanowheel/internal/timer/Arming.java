@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <ul>
  *   <li>A thread that owns its table can give counts back in that way. For a new timer it takes them first ({@link #place}).
- *   <li>Any other arming takes the cell first and the engine's count last ({@link #enter}). A timer that is cut short between them
+ *   <li>Any other arming takes the cell first and the engine's count last ({@link #tryEnter}). A timer that is cut short between them
  *       is LEAVING, and can be found in its cell.
  * </ul>
  *
@@ -205,78 +205,68 @@ final class Arming {
         }
     }
 
-    /** Arms a timer in the empty cell of a page. Returns false if the word has changed, or another thread has taken the cell. */
+    /**
+     * Arms a timer in the empty cell of a page. Returns false if the word has changed, or another thread has taken the cell.
+     *
+     * <p>{@code next} is always the word that says how far it has got. As one method it is also too long for the JIT to inline, so
+     * it is compiled once, and not again for each of the callers above it.
+     */
     static boolean tryEnter(
             Entry timer, long was, Page vacant, Stripe stripe, long due, int dueEpoch, long order, long period) {
-        Entry successor = state(was) >= ARMED ? timer.successorInCell(was) : null;
-        int cell = vacant.table.nextCell(vacant);
-        long leaving = word(Math.max(order, order(was) + 1), cell, LEAVING);
-        try {
-            long next = cell < 0 ? was : enter(timer, was, leaving, vacant, stripe, successor, due, dueEpoch, period);
-            if (next == leaving) {
-                timer.mend();
-                throw Errors.maxPending(timer.home.owner.maxPending);
-            } else if (next == was) {
-                timer.announce(); // the index may have passed it meanwhile
-                vacant.table.pages.spread();
-            } else if (state(next) == ARMED) {
-                vacant.announce(cell, due);
-            }
-            return next != was;
-        } catch (StackOverflowError e) {
-            timer.home.owner.damage = Owner.OVERFLOWED;
-            throw e;
-        }
-    }
-
-    /** Takes a cell and the two counts, as far as it can, and returns the word that says how far that was. */
-    private static long enter(
-            Entry timer,
-            long was,
-            long leaving,
-            Page vacant,
-            Stripe stripe,
-            @Nullable Entry successor,
-            long due,
-            int dueEpoch,
-            long period) {
+        Owner owner = timer.home.owner;
         Table table = vacant.table;
-        int cell = cell(leaving);
-        int oldCell = cell(was);
+        Entry successor = state(was) >= ARMED ? timer.successorInCell(was) : null;
         boolean counts = successor == null && timer.isUsers();
-        boolean owned = table.stripe == stripe && stripe.isOwned(timer.home.owner);
+        boolean owned = table.stripe == stripe && stripe.isOwned(owner);
+        int oldCell = cell(was);
+        int cell = table.nextCell(vacant);
         long changing = withState(was, CHANGING);
+        long leaving = word(Math.max(order, order(was) + 1), cell, LEAVING);
         if (!timer.swap(was, changing)) {
-            return was;
+            return false;
         }
         long next = was;
         boolean filled = false;
         boolean ended = false;
         try {
-            filled = vacant.fill(cell, timer);
-            if (filled) {
-                table.count(owned, 1);
-                next = leaving;
-                if (successor != null) {
-                    timer.page.cells[oldCell] = successor;
+            try {
+                filled = cell >= 0 && vacant.fill(cell, timer);
+                if (filled) {
+                    table.count(owned, 1);
+                    next = leaving;
+                    if (successor != null) {
+                        timer.page.cells[oldCell] = successor;
+                    }
+                    timer.page = vacant;
+                    if (!counts || stripe.tryCountArmed(owner, owned)) {
+                        next += ARMED - LEAVING;
+                        timer.deadline = due;
+                        timer.epoch = dueEpoch;
+                        next += timer.armed(period) - ARMED;
+                    }
                 }
-                timer.page = vacant;
-                if (!counts || stripe.tryCountArmed(timer.home.owner, owned)) {
-                    next += ARMED - LEAVING;
-                    timer.deadline = due;
-                    timer.epoch = dueEpoch;
-                    next += timer.armed(period) - ARMED;
+                ended = timer.swap(changing, next);
+            } finally {
+                if (!ended) {
+                    if (filled && next == was) {
+                        vacant.cells[cell] = null;
+                    }
+                    timer.word = next;
                 }
             }
-            ended = timer.swap(changing, next);
-            return next;
-        } finally {
-            if (!ended) {
-                if (filled && next == was) {
-                    vacant.cells[cell] = null;
-                }
-                timer.word = next;
+            if (next == leaving) {
+                timer.mend();
+                throw Errors.maxPending(owner.maxPending);
+            } else if (!filled) {
+                timer.announce(); // the index may have passed it meanwhile
+                table.pages.spread();
+            } else if (state(next) == ARMED) {
+                vacant.announce(cell, due);
             }
+            return filled;
+        } catch (StackOverflowError e) {
+            owner.damage = Owner.OVERFLOWED;
+            throw e;
         }
     }
 
