@@ -82,11 +82,12 @@ final class Arming {
 
     /** Returns false if anything is in the way. The timer is then still stopped, and {@link #arm} deals with that. */
     private static boolean tryPlace(Entry timer, Home home, @Nullable Table table, long due, int dueEpoch, long order) {
-        if (table == null) {
+        if (table == null || !table.stripe.isOwned(home.owner)) {
             return false;
         }
         Stripe stripe = table.stripe;
-        if (!stripe.isOwned(home.owner) || stripe.gate.isInTheWay() || !home.admits()) {
+        stripe.gate.pass(stripe, home.owner);
+        if (home.isRefusing()) {
             return false;
         }
         for (Page page = table.filling(); page != null; page = table.vacantPage(stripe)) {
@@ -135,21 +136,10 @@ final class Arming {
     // ---- Any timer ----
 
     private static boolean arm(Entry timer, Pages pages, long due, int dueEpoch, long atLeast, long period) {
-        Stripe stripe = timer.home.owner.stripe();
-        long order = stripe.nextOrder(atLeast);
-        Gate gate = stripe.gate;
-        if (!gate.isInTheWay()) {
-            return armIn(timer, pages, stripe, due, dueEpoch, order, period);
-        }
-        Gate.makeWay(stripe, timer.home.owner.time);
-        synchronized (gate) {
-            return armIn(timer, pages, stripe, due, dueEpoch, order, period);
-        }
-    }
-
-    private static boolean armIn(
-            Entry timer, Pages pages, Stripe stripe, long due, int dueEpoch, long order, long period) {
         Home home = timer.home;
+        Stripe stripe = home.owner.stripe();
+        long order = stripe.nextOrder(atLeast);
+        stripe.gate.pass(stripe, home.owner);
         while (home.admits()) {
             long was = timer.settledWord();
             if (state(was) >= ARMED && timer.page.table.pages == pages) {

@@ -5,7 +5,8 @@ import io.nanowheel.internal.waiting.Waiter;
 
 /**
  * A monitor that guards nothing. Threads that never block all stay runnable, and among dozens the engine's own get too small a
- * share of a processor. So a crowd arms under a gate, at which most of it waits. An engine has one for each core.
+ * share of a processor. So a crowd must pass a gate before each arming. Whenever one of them is preempted in it, the others go to
+ * sleep there. An engine has one for each core.
  *
  * <p>Its fields are only hints, so threads may race on them.
  */
@@ -31,18 +32,21 @@ final class Gate {
         return Long.bitCount(visitors) > MOST_WITHOUT_CROWDING;
     }
 
-    /** A callback goes past, since other timers may be waiting for its thread. */
-    boolean isInTheWay() {
-        return crowded && Turn.current() == null;
+    /** Before an arming. A callback goes past, since other timers may be waiting for its thread. */
+    void pass(Stripe caller, Owner owner) {
+        if (crowded && Turn.current() == null) {
+            queueUp(caller, owner.time);
+        }
     }
 
-    /**
-     * Before a thread of the crowd takes it. The kernel can leave a waking thread behind running ones until its next tick, which
-     * is milliseconds away. A yield has it choose again.
-     */
+    /** The kernel can leave a waking thread behind running ones until its next tick. A yield has it choose again. */
     @SuppressWarnings("ThreadPriorityCheck") // nothing depends on it but punctuality
-    static void makeWay(Stripe caller, Time time) {
-        if (++caller.passes % Page.CELLS == 0 && time.isKeeperOverdue()) {
+    private void queueUp(Stripe caller, Time time) {
+        long passes;
+        synchronized (this) {
+            passes = ++caller.passes;
+        }
+        if (passes % Page.CELLS == 0 && time.isKeeperOverdue()) {
             Thread.yield();
         }
     }
