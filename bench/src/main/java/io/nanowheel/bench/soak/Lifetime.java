@@ -4,7 +4,6 @@ import io.nanowheel.Dispatch;
 import io.nanowheel.Precision;
 import io.nanowheel.StallException;
 import io.nanowheel.TimerScope;
-import io.nanowheel.TimerStats;
 import io.nanowheel.Timers;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -186,14 +185,15 @@ final class Lifetime {
         closed.addAll(open);
         tally.add(Count.ENGINES);
 
-        TimerStats stats = timers.stats();
-        Room.await(
-                () -> callbacks() >= stats.fired() && tally.get(Count.HANDLED) >= tally.get(Count.THROWN),
-                System.nanoTime() + PATIENCE_NANOS);
+        // A tick that began just before the close may have yet to be counted, by the engine and then by its account.
+        long giveUp = System.nanoTime() + PATIENCE_NANOS;
+        if (!Room.await(() -> callbacks() == timers.stats().fired(), giveUp)) {
+            compare("callbacks", callbacks(), timers.stats().fired(), 0);
+        }
+        Room.await(() -> tally.get(Count.HANDLED) >= tally.get(Count.THROWN), giveUp);
         closed.forEach(Room::settle);
         overloads.forEach(Overload::settle);
         executor.shutdown();
-        compare("callbacks", callbacks(), stats.fired(), 0);
         // An arming that meets a close may be made and then stopped, which only the engine counts.
         long stops = tally.get(Count.STOPPED) + tally.get(Count.DROPPED);
         compare("stops", stops, timers.stats().stopped(), tally.get(Count.RACED));
