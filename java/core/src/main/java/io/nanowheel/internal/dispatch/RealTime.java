@@ -194,7 +194,7 @@ public final class RealTime implements Dispatcher, Time {
         return sweepWanted || owner.needsMending();
     }
 
-    /** For the watchdog. While timers keep leaving, the flag stays set, so their threads never have to wake it. */
+    /** For the watchdog. While timers keep leaving, the flag stays set, so their threads need not wake it. */
     void sweepBegins() {
         long departures = owner.departures();
         if (departures == departuresAtLastSweep) {

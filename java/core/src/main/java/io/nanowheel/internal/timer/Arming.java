@@ -212,10 +212,12 @@ final class Arming {
         int cell = table.nextCell(vacant);
         long changing = withState(was, CHANGING);
         long leaving = word(Math.max(order, order(was) + 1), cell, LEAVING);
+        long unmoved =
+                state(was) == FILED ? withState(was, ARMED) : was; // its event may be dropped while it is CHANGING
         if (!timer.swap(was, changing)) {
             return false;
         }
-        long next = was;
+        long next = unmoved;
         boolean filled = false;
         boolean ended = false;
         try {
@@ -238,7 +240,7 @@ final class Arming {
                 ended = timer.swap(changing, next);
             } finally {
                 if (!ended) {
-                    if (filled && next == was) {
+                    if (filled && next == unmoved) {
                         vacant.cells[cell] = null;
                     }
                     timer.word = next;
@@ -263,7 +265,7 @@ final class Arming {
     /** After taking a cell. A thread that closes may have passed the cell while it was empty, and the threads may have retired. */
     private static void confirm(Entry timer, Home own) {
         if (own.isRefusing()) {
-            if (timer.stop()) {
+            if (withdraw(timer)) {
                 own.admits();
             }
             return;
@@ -271,9 +273,20 @@ final class Arming {
         try {
             own.owner.time.start();
         } catch (RuntimeException | Error refused) {
-            if (timer.stop()) {
+            if (withdraw(timer)) {
                 throw refused;
             }
         }
+    }
+
+    /** Returns false if it is too late to refuse the arming, because that has been stopped or its callback has started. */
+    private static boolean withdraw(Entry timer) {
+        if (timer.hasTicked() || !timer.stop()) {
+            return false;
+        } else if (timer.hasTicked()) {
+            timer.dropped();
+            return false;
+        }
+        return true;
     }
 }

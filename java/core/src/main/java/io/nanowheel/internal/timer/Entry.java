@@ -120,6 +120,11 @@ public abstract class Entry {
         return ARMED;
     }
 
+    /** Whether its latest arming has been claimed, and stayed pending all the same. */
+    boolean hasTicked() {
+        return false;
+    }
+
     /** The deadline that its present arming should have, given the clocks as they are now. */
     long properDeadline() {
         return deadline;

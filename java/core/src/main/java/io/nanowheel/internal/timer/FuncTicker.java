@@ -51,6 +51,11 @@ public class FuncTicker extends Entry implements Ticker {
     }
 
     @Override
+    final boolean hasTicked() {
+        return !resetSinceTick;
+    }
+
+    @Override
     final boolean claim(long filed, long time) {
         long now = home.now();
         if (!swap(filed, withState(filed, CHANGING))) {

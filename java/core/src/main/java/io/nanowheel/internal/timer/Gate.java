@@ -5,7 +5,7 @@ import io.nanowheel.internal.waiting.Waiter;
 
 /**
  * A monitor that guards nothing. Threads that never block all stay runnable, and among dozens the engine's own get too small a
- * share of a processor. So a crowd must pass a gate before each arming. Whenever one of them is preempted in it, the others go to
+ * share of a processor. So a crowd must pass a gate before it arms. Whenever one of them is preempted in it, the others go to
  * sleep there. An engine has one for each core.
  *
  * <p>Its fields are only hints, so threads may race on them.
