@@ -13,6 +13,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Phaser;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
 import java.util.function.ToIntFunction;
 import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
@@ -185,23 +186,25 @@ final class Lifetime {
         closed.addAll(open);
         tally.add(Count.ENGINES);
 
-        // A tick that began just before the close may have yet to be counted, by the engine and then by its account.
-        long giveUp = System.nanoTime() + PATIENCE_NANOS;
-        if (!Room.await(() -> callbacks() == timers.stats().fired(), giveUp)) {
-            compare("callbacks", callbacks(), timers.stats().fired(), 0);
-        }
-        Room.await(() -> tally.get(Count.HANDLED) >= tally.get(Count.THROWN), giveUp);
+        requireSame("callbacks", this::callbacks, () -> timers.stats().fired());
+        requireSame("failed callbacks", () -> tally.get(Count.THROWN), () -> tally.get(Count.HANDLED));
         closed.forEach(Room::settle);
         overloads.forEach(Overload::settle);
         executor.shutdown();
         // An arming that meets a close may be made and then stopped, which only the engine counts.
         long stops = tally.get(Count.STOPPED) + tally.get(Count.DROPPED);
         compare("stops", stops, timers.stats().stopped(), tally.get(Count.RACED));
-        compare("failed callbacks", tally.get(Count.THROWN), tally.get(Count.HANDLED), 0);
     }
 
     private long callbacks() {
         return tally.get(Count.FIRED) + tally.get(Count.TICKS);
+    }
+
+    /** A callback that began just before the close may have yet to be counted, by either side. */
+    private void requireSame(String what, LongSupplier ours, LongSupplier engines) {
+        if (!Room.await(() -> ours.getAsLong() == engines.getAsLong(), System.nanoTime() + PATIENCE_NANOS)) {
+            compare(what, ours.getAsLong(), engines.getAsLong(), 0);
+        }
     }
 
     private void compare(String what, long ours, long engines, long unseen) {

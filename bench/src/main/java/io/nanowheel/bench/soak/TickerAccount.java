@@ -102,6 +102,6 @@ final class TickerAccount implements Account {
     @Override
     public synchronized void settle() {
         venue.tally.add(Count.DROPPED, active == null ? 0 : 1);
-        active = null;
+        change(null); // a tick that began just before the close may still come
     }
 }
