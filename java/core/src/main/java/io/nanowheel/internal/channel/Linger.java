@@ -1,5 +1,6 @@
 package io.nanowheel.internal.channel;
 
+import io.nanowheel.internal.support.Nanos;
 import io.nanowheel.internal.support.VirtualThreads;
 
 /**
@@ -36,10 +37,13 @@ final class Linger {
     /** This much may be lost before paying begins, so that one pause of the JVM changes nothing. */
     private static final long TOLERATED_LOSS_NANOS = 5_000_000;
 
+    // All threads share these, and may race on them. A chain in which some threads yield
+    // and others do not is five times slower than one in which none does.
+    private static volatile long lossesPaidAt = Long.MIN_VALUE;
+    private static volatile long lastLossEnded = Long.MIN_VALUE;
+
     /** It starts in debt, so that a channel which is waited on only once costs nothing. */
     private final Credit credit = new Credit(250, 4);
-
-    private long lossesPaidAt = Long.MIN_VALUE;
 
     /** Returns when the choice is made, or the thread had better park. It does nothing that could overrun a deadline. */
     @SuppressWarnings("ThreadPriorityCheck") // Nothing depends on a yield but speed.
@@ -70,8 +74,9 @@ final class Linger {
             long took = System.nanoTime() - now;
             now += took;
             if (yields && took > SLICE_NANOS) {
-                long lost = choice.laps() - laps > 2 ? 0 : Math.min(took, TOLERATED_LOSS_NANOS);
-                lossesPaidAt = Math.max(lossesPaidAt, now) + lost * LOSS_PRICE;
+                if (choice.laps() - laps <= 2) {
+                    countLoss(now - took, now);
+                }
                 return;
             }
             if (!choice.isOpen()) {
@@ -80,5 +85,12 @@ final class Linger {
             }
         }
         credit.record(false);
+    }
+
+    /** Time that several threads have lost together counts once. */
+    private static void countLoss(long began, long ended) {
+        long lost = Math.min(Nanos.since(Math.max(began, lastLossEnded), ended), TOLERATED_LOSS_NANOS);
+        lastLossEnded = ended;
+        lossesPaidAt = Math.max(lossesPaidAt, ended) + lost * LOSS_PRICE;
     }
 }
