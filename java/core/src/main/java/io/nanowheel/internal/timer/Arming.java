@@ -73,8 +73,7 @@ final class Arming {
         Home home = timer.home;
         Time time = home.owner.time;
         long order = time.order(time.now());
-        boolean placed =
-                isNew && pages == home.pages && tryPlace(timer, home, pages.tableOf(Stripe.number()), due, 0, order);
+        boolean placed = isNew && tryPlace(timer, home, pages.tableOf(Stripe.number()), due, 0, order);
         return !placed && arm(timer, pages, due, 0, order, period);
     }
 
