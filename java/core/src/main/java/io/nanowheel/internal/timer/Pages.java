@@ -118,7 +118,7 @@ public final class Pages {
             @Nullable Table[] many = striped;
             table = many == null ? new Table(this) : reserved.isEmpty() ? new Table.Padded(this) : reserved.remove(0);
             table.stripe = stripe;
-            VarHandle.releaseFence();
+            VarHandle.releaseFence(); // another thread on this stripe reads it with no lock
             if (many == null) {
                 first = table;
             } else {
@@ -161,9 +161,13 @@ public final class Pages {
     /** A table that has lost its last page. An arming thread that still has it is refused another, and asks for a new table. */
     synchronized void remove(Table table) {
         @Nullable Table[] many = striped;
-        first = first == table ? null : first;
+        if (first == table) {
+            first = null;
+        }
         for (int i = 0; many != null && i < many.length; i++) {
-            many[i] = many[i] == table ? null : many[i];
+            if (many[i] == table) {
+                many[i] = null;
+            }
         }
         table.removed = true;
     }
