@@ -86,14 +86,13 @@ final class Choice {
     @Nullable
     Case tryEach() {
         for (int i = 0; i < size; i++) {
-            Case tried = cases[i];
             if (i >= timeouts && i + 1 < size) {
                 int pick = ThreadLocalRandom.current().nextInt(i, size);
-                Case passed = tried;
-                tried = cases[pick];
+                Case passed = cases[i];
+                cases[i] = cases[pick];
                 cases[pick] = passed;
-                cases[i] = tried;
             }
+            Case tried = cases[i];
             if (tried.isEnabled() && tried.tryNow()) {
                 return tried;
             }
