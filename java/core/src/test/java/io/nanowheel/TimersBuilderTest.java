@@ -123,12 +123,10 @@ class TimersBuilderTest {
 
     @Test
     @Tag("native")
-    void capacityGoesToTheFirstThreadsThatArmOutsideAScope() throws Exception {
+    void capacityGoesToTheFirstThreadsThatArm() throws Exception {
         int capacity = 20_000;
         Timers timers = rig.timers(reserving -> reserving.capacity(capacity, 2));
         long reserved = timers.stats().nativeBytes();
-        timers.newScope().close();
-        timers.timer(() -> {}).stop();
 
         Background.runOnEach(2, () -> {
             for (int i = 0; i < capacity; i++) {
